@@ -1,0 +1,3 @@
+from .messages import InputError, Message
+
+__all__ = ["InputError", "Message"]

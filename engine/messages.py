@@ -1,0 +1,93 @@
+"""The engine reports facts as a code and values. The catalogue turns them into sentences, in any language."""
+
+import math
+import string
+import tomllib
+from collections.abc import Callable, Mapping
+from functools import cache
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+CATALOGUE = Path(__file__).parent.parent / "catalogue"
+LONGEST_LIST = 8
+LONGEST_TEXT = 120
+
+
+class Message:
+    """A fact. `code` is "<catalogue file>.<key>", and `values` fill in that sentence."""
+
+    def __init__(self, code: str, /, **values: Any) -> None:
+        self.code = code
+        self.values = values
+
+    def sentence(self, language: str = "en", escape: Callable[[str], str] = str) -> str:
+        """`escape` is applied to the values alone, since only they can hold a user's text."""
+        known = sentences(language)
+        template = known.get(self.code) or sentences("en")[self.code]
+        if self.values.get("count") == 1:
+            template = known.get(f"{self.code}_one", template)
+        return _Filler(language, escape).vformat(template, (), self.values) if self.values else template
+
+    def __str__(self) -> str:
+        return self.sentence()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.code!r}: {str(self)!r})"
+
+
+class InputError(Message, ValueError):
+    """A table or setting that cannot be used. Divergence is never one: it is a result."""
+
+
+@cache
+def sentences(language: str) -> Mapping[str, str]:
+    """Every sentence of one language, by code."""
+    found: dict[str, str] = {}
+
+    def collect(code: str, entry: str | dict[str, Any]) -> None:
+        if isinstance(entry, str):
+            found[code] = entry
+        else:
+            for key, inner in entry.items():
+                collect(f"{code}.{key}", inner)
+
+    for file in sorted((CATALOGUE / language).glob("*.toml")):
+        collect(file.stem, tomllib.loads(file.read_text(encoding="utf-8")))
+    return found
+
+
+def format_number(value: float, digits: int = 3) -> str:
+    """The product's one way to write a number: 0.0931, 2,607, 6e-13, ∞, NaN."""
+    if not math.isfinite(value):
+        return "NaN" if math.isnan(value) else "∞" if value > 0 else "-∞"
+    size = abs(value)
+    if 10**digits - 0.5 <= size < 10 ** max(7, digits + 1):
+        return f"{value:,.0f}"
+    if size == 0 or 1e-3 <= size < 10**digits:
+        return f"{value + 0.0:,.{digits}g}"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{float(mantissa):.{digits}g}e{int(exponent)}"
+
+
+class _Filler(string.Formatter):
+    """Writes values the same way in every sentence, unless the sentence asks otherwise, as in {share:.0%}."""
+
+    def __init__(self, language: str, escape: Callable[[str], str]) -> None:
+        self.language = language
+        self.escape = escape
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec:
+            return format(value, format_spec)
+        if isinstance(value, Message):
+            return value.sentence(self.language, self.escape)
+        if isinstance(value, Integral) and not isinstance(value, bool):
+            return f"{int(value):,}"
+        if isinstance(value, Real) and not isinstance(value, bool):
+            return format_number(float(value))
+        if isinstance(value, list | tuple):
+            shown = [self.format_field(item, "") for item in value[:LONGEST_LIST]]
+            return ", ".join(shown + ["…"] * (len(value) > LONGEST_LIST))
+        text = str(value)
+        return self.escape(text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…")
