@@ -1,0 +1,175 @@
+"""A person reads $1,200, 12,5 % and 29.86K as numbers. So must we, or a whole column turns into categories.
+
+Every step works on a whole column at once. The patterns avoid look-arounds, which pandas would run cell by cell.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ...messages import Message
+from .options import DecimalMark
+
+# "None" and "-" can be real categories, so they are gaps only among numbers.
+TEXT_GAPS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL", "\\N", "?", "..")
+NUMBER_GAPS = (
+    "",
+    *TEXT_GAPS,
+    "na",
+    "Na",
+    "n.a.",
+    "NAN",
+    "Null",
+    "None",
+    "none",
+    "-",
+    "--",
+    "–",
+    "—",
+    ".",
+    "...",
+)
+
+_SPACE = " \u00a0\u202f\u2009"
+_CURRENCY = "(?:US\\$|R\\$|[$€£¥₩₹￦원]|USD|EUR|GBP|KRW|CHF)"
+_SIZES = {"k": 3, "K": 3, "M": 6, "B": 9}
+_WIDE = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
+
+
+def _digits(decimal: str, thousands: str) -> str:
+    groups = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACE}'’]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
+    return rf"(?:(?:{groups}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)"
+
+
+def _dressed(digits: str) -> str:
+    """A number with all that may stand around it: a sign or brackets, a currency, a size or a percent sign."""
+    space = f"[{_SPACE}]?"
+    before, after = f"(?:{_CURRENCY}{space})?", f"(?:{space}(?:%|{_CURRENCY}))?"
+    amount = rf"{digits}(?:[eE][-+]?\d+|{space}[kKMB])?{after}"
+    return (
+        rf"(?:[-−–+]?{before}{amount}|{before}[-−–]{amount}|{before}{amount}-|{before}\({before}{amount}\))"
+    )
+
+
+_PLAIN = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?|INF)"
+_WITH_POINT = f"(?:{_PLAIN}|{_dressed(_digits('.', ','))})"
+_WITH_COMMA = _dressed(_digits(",", "."))
+_is_with_point, _is_with_comma = re.compile(_WITH_POINT).fullmatch, re.compile(_WITH_COMMA).fullmatch
+
+
+def kind_of_cell(cell: str) -> Literal["gap", "number", "word"]:
+    if cell in NUMBER_GAPS:
+        return "gap"
+    return "number" if _is_with_point(cell) or _is_with_comma(cell) else "word"
+
+
+def decimal_mark_shown(cells: Iterable[str]) -> DecimalMark | None:
+    """The mark that most cells prove, as 12,5 and 1,234.5 do and 1,234 does not."""
+    votes = [bool(_is_with_comma(c)) - bool(_is_with_point(c)) for c in cells if "," in c or "." in c]
+    return None if not any(votes) else "," if sum(votes) > 0 else "."
+
+
+def read_numbers(
+    column: pd.Series, decimal_mark: DecimalMark | None = None, *, force: bool = False
+) -> tuple[pd.Series | None, list[Message]]:
+    """The column as numbers, or None if it holds something else, with a note on every value that was retyped."""
+    text = column.astype("str").str.strip().reset_index(drop=True)
+    written = text[text.notna() & ~text.isin(NUMBER_GAPS)]
+    sample = written.iloc[:: len(written) // 50 + 1].tolist()
+    if not force and sum(kind_of_cell(cell) == "number" for cell in sample) <= len(sample) / 5:
+        return None, []
+
+    values, notes = _parse(written, decimal_mark, column.name)
+    words = written[values.isna()]
+    if len(words):
+        found = {"column": column.name, "count": len(words), "values": words.head(9).tolist()}
+        if not force and not _are_strays(words, values.dropna()):
+            return None, [Message("reading.mixed_column", **found)]
+        notes.append(Message("reading.stray_words", **found, rows=(words.index[:9] + 1).tolist()))
+    if len(padded := written[written.str.fullmatch(r"0\d+|\d{17,}")]):
+        notes.append(Message("reading.codes", column=column.name, value=padded.iloc[0]))
+    numbers = values.reindex(text.index).set_axis(column.index).rename(column.name)
+    return whole_if_possible(numbers), notes + note_gaps(column.name, len(text) - len(written))
+
+
+def note_gaps(column: object, count: int) -> list[Message]:
+    return [Message("reading.gaps", column=column, count=count)] if count else []
+
+
+def whole_if_possible(numbers: pd.Series) -> pd.Series:
+    """12 and 12.0 give the same column, whichever way the file was saved."""
+    values = numbers.to_numpy()
+    whole = values.dtype.kind == "f" and all(
+        ((np.abs(part) < 2**53) & (part == np.trunc(part))).all() for part in (values[:20], values)
+    )
+    return numbers.astype("int64") if whole else numbers
+
+
+def _are_strays(words: pd.Series, numbers: pd.Series) -> bool:
+    """Whether the words are slips among numbers, and not codes (PC 17599) or categories (2, 4, more)."""
+    if len(words) >= len(numbers):
+        return False
+    rare = len(words) <= max(1, (len(words) + len(numbers)) / 10)
+    like_codes = words.str.contains(r"\d").mean() > 0.5
+    counts = words.value_counts()
+    if counts.iloc[0] >= 3 and (like_codes or not rare) and numbers.nunique() <= 10:
+        return False
+    return rare or (len(counts) <= 5 and not like_codes) or len(words) <= min(2, len(numbers) / 3)
+
+
+def _parse(
+    text: pd.Series, decimal_mark: DecimalMark | None, name: object
+) -> tuple[pd.Series, list[Message]]:
+    """NaN wherever the text is no number."""
+    plain = text.str.fullmatch(_PLAIN)
+    if decimal_mark != "," and _are_plain_or_words(text, plain):
+        return _floats(text.where(plain)), []
+    if (wide := text.str.contains("[０-９]")).any():
+        text = text.mask(wide, text[wide].str.translate(_WIDE))
+
+    point, comma = text.str.fullmatch(_WITH_POINT), text.str.fullmatch(_WITH_COMMA)
+    proof = int((comma & ~point).sum() - (point & ~comma).sum())
+    mark = "," if proof > 0 else "." if proof < 0 else decimal_mark or "."
+    by_comma = comma if mark == "," else comma & ~point
+    digits = text.where(point | comma)
+    if by_comma.any():
+        digits = digits.mask(by_comma, digits.str.replace(".", "").str.replace(",", "."))
+    plain = digits.str.fullmatch(_PLAIN)
+    values = _floats(digits.where(plain))
+    if (dressed := digits.notna() & ~plain).any():
+        values[dressed] = _undress(digits[dressed])
+
+    def example(code: str, rows: pd.Series) -> list[Message]:
+        if not rows.any():
+            return []
+        row = rows.idxmax()
+        return [Message(code, column=name, row=row + 1, value=text[row], number=f"{values[row]:.15g}")]
+
+    changed = dressed | (by_comma & text.str.contains("[.,]"))
+    unsure = changed & point & comma & text.str.contains("[.,]") if not proof else changed.head(0)
+    notes = example("reading.ambiguous_number", unsure) + example(
+        "reading.retyped", changed.drop(unsure.index[unsure])
+    )
+    return values, notes
+
+
+def _are_plain_or_words(text: pd.Series, plain: pd.Series) -> bool:
+    return not text[~plain].str.contains("[0-9０-９]").any()
+
+
+def _undress(text: pd.Series) -> pd.Series:
+    negative = text.str.contains(r"^\D*[-−–(]|-$")
+    bare = text.str.replace(f"{_CURRENCY}|[,%'’(){_SPACE}]", "", regex=True).str.strip("-−–+")
+    # As an exponent, 29.86K is exactly 29860. Multiplying would round twice.
+    if bare.str.contains("[kKMB]").any():
+        for letter, power in _SIZES.items():
+            bare = bare.str.replace(letter, f"e{power}")
+    return _floats(bare) * np.where(negative, -1, 1)
+
+
+def _floats(text: pd.Series) -> pd.Series:
+    values = text.astype("float64[pyarrow]").to_numpy("float64", na_value=np.nan)
+    return pd.Series(values, index=text.index)

@@ -1,0 +1,144 @@
+"""A text file does not say how it was saved. Its encoding and its separator have to be told from its contents."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import BinaryIO, TextIO
+
+from charset_normalizer import from_bytes
+
+from ...messages import InputError
+from .numerals import kind_of_cell
+from .options import SPACES
+
+BLOCK = 2**18
+LONGEST_LINE = 2**22
+SAMPLE_ROWS = 200
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp1252"]
+SEPARATORS = (",", "\t", ";", "|", SPACES)
+# Lines that may be comments. The backticks are the fence around a table that was copied from Markdown.
+COMMENT_STARTS = ("#", "```")
+
+
+def survey(file: BinaryIO) -> tuple[int, bytes]:
+    """The number of lines, and the first block that is more than ASCII. It may be far down the file."""
+    file.seek(0)
+    feeds = returns = 0
+    sample = last = b""
+    while block := file.read(BLOCK):
+        if b"\0" not in block:  # Ending on a whole line keeps characters whole, except in UTF-16.
+            block += file.readline(LONGEST_LINE)
+        feeds += block.count(b"\n")
+        returns += 0 if b"\n" in block else block.count(b"\r")
+        if not sample or (sample.isascii() and not block.isascii()):
+            sample = block
+        last = block
+    return feeds + returns + (not last.rstrip(b"\0").endswith((b"\n", b"\r"))), sample
+
+
+def guess_encoding(sample: bytes) -> str:
+    # A table is full of signs that would count as a mess in prose, so no amount of them rules an encoding out.
+    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False).best()
+    if match is None:
+        raise InputError("reading.not_text")
+    return match.encoding.replace("_", "-")
+
+
+@contextmanager
+def decoded(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
+    """The file from its start, as text with one kind of line end."""
+    file.seek(0)
+    try:
+        text = io.TextIOWrapper(file, encoding)
+    except (LookupError, ValueError):
+        raise InputError("reading.unknown_encoding", encoding=encoding) from None
+    try:
+        if text.read(1) != "\ufeff":
+            text.seek(0)
+        yield text
+    except UnicodeError:
+        raise InputError("reading.wrong_encoding", encoding=encoding) from None
+    finally:
+        text.detach()  # The caller's file stays open.
+
+
+def first_lines(text: TextIO, skip: int) -> list[str]:
+    """Enough lines to guess from, however long the comments above them are."""
+    lines = list(islice(text, skip))
+    size = rows = 0
+    while rows < SAMPLE_ROWS and (size < BLOCK or rows < 8) and (line := text.readline(LONGEST_LINE)):
+        if len(line) == LONGEST_LINE:
+            raise InputError("reading.long_line")
+        lines.append(line)
+        size += len(line)
+        rows += size > LONGEST_LINE or not (line.isspace() or line.startswith("#"))
+    whole = "".join(lines)
+    if len(re.findall("[\0-\x08\x0e-\x19]", whole[:BLOCK])) > max(2, min(len(whole), BLOCK) / 20):
+        raise InputError("reading.not_text")
+    if re.match(r"(?i)\s*(%PDF-|<\?xml|<!doctype|<html|<table|\{\\rtf|[\[{\s]*\{\s*\"[^\"]*\"\s*:)", whole):
+        raise InputError("reading.other_format")
+    return [line.replace("\0", "") for line in lines]
+
+
+def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == SPACES:
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def records(lines: list[str], separator: str) -> Iterator[tuple[list[str], int]]:
+    """Each row's cells, and the line after it: a quoted cell may run over several."""
+    numbered = enumerate(lines, 1)
+    end = 0
+
+    def rest() -> Iterator[str]:
+        nonlocal end
+        for number, line in numbered:
+            end = number
+            yield line
+
+    for line in rest():
+        # A stray quote in a comment must not swallow the lines below it.
+        source = [line] if line.startswith("#") else chain([line], rest())
+        yield [cell.strip() for cell in next(split(source, separator), [])], end
+
+
+def declared_separator(lines: list[str]) -> str | None:
+    """Excel obeys a first line such as `sep=;`."""
+    match = re.fullmatch(r'(?i)"?sep=([\t !#-~])"?[,;\t]*\n?', lines[0]) if lines else None
+    return match[1] if match else None
+
+
+def guess_separator(lines: list[str]) -> str:
+    """The right separator cuts most rows into the same number of cells, and leaves their numbers whole."""
+    lines = [line for line in lines if not line.isspace()]
+    lines = [line for line in lines if not line.startswith(COMMENT_STARTS)] or lines
+    below = [kind_of_cell(line.strip()) for line in lines[1:]]
+    if "number" in below and "word" not in below and not re.search("[,;]", lines[0]):
+        named = kind_of_cell(lines[0].strip()) == "word"
+        if named and any("," in line for line in lines):
+            return ";"  # One column of numbers such as 12,5.
+    scores = {separator: _score(lines, separator) for separator in SEPARATORS}
+    return max(scores, key=scores.__getitem__)
+
+
+def _score(lines: list[str], separator: str) -> float:
+    try:
+        rows = list(split(lines, separator))
+    except csv.Error:
+        return 0
+    widths = Counter(map(len, rows))
+    width = max(widths, key=lambda width: (widths[width], width), default=0)
+    if width < 2:
+        return 0
+    even = widths[width] / len(rows)
+    cells = [cell.strip() for row in rows[-20:] for cell in row[:50]]
+    numbers = sum(kind_of_cell(cell) == "number" for cell in cells) / len(cells)
+    uncut = sum(bool(re.search('[\t;|]|^[^"]*"$', cell)) for cell in cells) / len(cells)
+    if separator == SPACES:  # Spaces also stand between words, so they need better evidence.
+        return even + numbers - uncut - 0.25 if even == 1 or (numbers and even > 0.5) else 0
+    return max(even + numbers - uncut + (separator != ",") * 0.01, 0.01)

@@ -1,0 +1,83 @@
+"""Around the data lie things that are not data: row numbers, remarks, totals. And each column needs its type."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ...messages import InputError, Message
+from .numerals import TEXT_GAPS, kind_of_cell, note_gaps, read_numbers, whole_if_possible
+from .options import DecimalMark, ReadOptions
+
+_LONGEST_FOOTER = 20
+_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|합\s*계|총\s*계|총합|소계|계|전체)\s*:?")
+
+
+def count_footer_rows(frame: pd.DataFrame) -> int:
+    """Remarks such as "Source: ..." fill only the first cell, and only at the end."""
+    tail = frame.tail(_LONGEST_FOOTER + 1)
+    filled = tail.notna().to_numpy()
+    first = int(filled.any(axis=0).argmax())
+    words = [kind_of_cell(str(cell)) == "word" for cell in tail.iloc[:, first]]
+    remarks = (filled.sum(axis=1) == 1) & words
+    count = int(remarks[::-1].argmin())
+    # Under a single column of values, a lone word is more likely a row whose value is missing.
+    wordy = all(" " in str(cell) for cell in tail.iloc[len(tail) - count :, first])
+    return count if remarks.sum() == count and (wordy or filled.any(axis=0).sum() > 2) else 0
+
+
+def counts_rows(column: pd.Series) -> bool:
+    numbers = read_numbers(column)[0] if column.dtype.kind == "O" else column
+    if numbers is None or len(numbers) < 2:
+        return False
+    return numbers.iloc[0] in (0, 1) and bool((np.diff(numbers.to_numpy()) == 1).all())
+
+
+def typed(
+    column: pd.Series, options: ReadOptions, mark: DecimalMark | None, notes: list[Message]
+) -> pd.Series:
+    if column.name in options.text_columns:
+        return column
+    if column.dtype.kind in "if":
+        notes += note_gaps(column.name, len(column) - column.count())
+        return whole_if_possible(column)
+    numbers, remarks = read_numbers(column, mark, force=column.name in options.number_columns)
+    notes += remarks
+    return _tidy_text(column, notes) if numbers is None else numbers
+
+
+def _tidy_text(column: pd.Series, notes: list[Message]) -> pd.Series:
+    text = column.str.strip()
+    if (accented := text.str.contains("[\u0300-\u036f\u1100-\u11ff\u3099\u309a]")).any():
+        text = text.mask(accented, text[accented].str.normalize("NFC"))  # macOS stores é as e and an accent.
+    marked = text.isin(TEXT_GAPS)
+    if marked.any():
+        others = text[~marked].dropna()
+        if (text == "NA").any() and len(others) and others.str.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM").all():
+            notes.append(Message("reading.na_kept", column=column.name))
+            marked &= text != "NA"
+    if marked.any():
+        marks = text[marked].unique().tolist()
+        notes.append(Message("reading.text_gaps", column=column.name, count=marked.sum(), marks=marks))
+    gaps = marked | (text == "")
+    return text.mask(gaps) if gaps.any() else text
+
+
+def note_totals(written: pd.DataFrame, frame: pd.DataFrame) -> list[Message]:
+    """A first or last row that is called a total, or that is the sum of the others."""
+    if len(frame) < 3:
+        return []
+    numbers = [frame[name].to_numpy() for name in frame.columns[:50] if frame[name].dtype.kind in "if"]
+    notes = []
+    for row in (0, len(frame) - 1):
+        called = any(_TOTAL.fullmatch(str(cell).strip()) for cell in written.iloc[row, :3])
+        with np.errstate(all="ignore"):
+            sums = sum(bool(v[row]) and np.isclose(v.sum(dtype=float) / 2, v[row], 1e-6, 0) for v in numbers)
+        if numbers and (called or (len(frame) > 4 and sums >= max(2, len(numbers) / 2))):
+            notes.append(Message("reading.totals", row=row + 1))
+    return notes
+
+
+def require_columns(names: list[str], options: ReadOptions) -> None:
+    if missing := [name for name in options.text_columns + options.number_columns if name not in names]:
+        raise InputError("data.no_column", count=len(missing), missing=missing, present=names)

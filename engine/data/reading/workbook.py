@@ -1,0 +1,61 @@
+"""A sheet is turned into text, so that one set of rules finds the table in both.
+
+That happens in a process of its own. The workbook library takes memory for a sheet's whole rectangle at once,
+and ends its process if it gets none: one cell in a far corner would otherwise stop the server.
+"""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from typing import BinaryIO
+
+from ...messages import InputError
+from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SECONDS = 120
+
+
+def is_workbook(file: BinaryIO) -> bool:
+    file.seek(0)
+    return file.read(4) in (_ZIP, _OLD_EXCEL)
+
+
+def sheet_as_text(file: BinaryIO, sheet: str | None) -> tuple[BinaryIO, str, tuple[str, ...]]:
+    """The sheet as comma-separated UTF-8, its name, and the names of all sheets."""
+    file.seek(0)
+    content = file.read()
+    memory = min(2**28 + 30 * _unpacked_size(content), 2**31)
+    request = json.dumps({"sheet": sheet, "memory": memory, "cells": MAX_SHEET_CELLS}).encode()
+    command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))]
+    try:
+        done = subprocess.run(command, input=request + b"\n" + content, capture_output=True, timeout=_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise InputError("reading.sheet_too_large", limit=MAX_SHEET_CELLS) from None
+    if done.returncode:
+        if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
+            raise InputError("reading.sheet_too_large", limit=MAX_SHEET_CELLS)
+        raise InputError(
+            "reading.locked_workbook" if b"PasswordError" in done.stderr else "reading.bad_workbook"
+        )
+    first_line, _, text = done.stdout.partition(b"\n")
+    chosen, sheets = json.loads(first_line)
+    if chosen not in sheets:
+        raise InputError("reading.no_sheet", sheet=chosen, sheets=sheets)
+    return io.BytesIO(text), chosen, tuple(sheets)
+
+
+def _unpacked_size(content: bytes) -> int:
+    if not content.startswith(_ZIP):
+        return len(content)
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        raise InputError("reading.bad_workbook") from None
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError("reading.unpacked_too_large", limit=MAX_UNPACKED_BYTES // 2**20)
+    return size
