@@ -26,43 +26,41 @@ class Body:
     open_text: Callable[[], AbstractContextManager[TextIO]]
     start: int
     separator: str
-    width: int
+    width: int  # Cells in a complete row.
+    room: int  # Cells in the longest of the first rows, which may end in spare separators.
+    plain: set[int]  # Columns that start with plain numbers.
+    header_line: str
     skip_comments: bool
     decimal_mark: DecimalMark
 
-    def read(self, plain: set[int], room: int, notes: list[Message]) -> pd.DataFrame:
-        """`room` columns, by position. The `plain` ones come as numbers if they are that throughout."""
+    def read(self, notes: list[Message]) -> tuple[pd.DataFrame, np.ndarray]:
+        """Columns by position, as numbers if they are plain throughout and else as text; and the short rows."""
         try:
-            columns, stream = self._parse(plain, room)
+            columns, stream = self._parse(self.plain)
             if mixed := {at for at, column in columns.items() if column is None}:
-                columns |= self._parse(plain - mixed, room)[0]
+                columns.clear()
+                columns = self._parse(self.plain - mixed)[0]
         except pd.errors.ParserError as error:
             if place := re.search(r"EOF inside string starting at row (\d+)", str(error)):
                 raise InputError("reading.open_quote", line=self.start + int(place[1]) + 1) from None
-            raise self._long_row(room) from None
+            raise self._long_row() from None
         frame = pd.DataFrame(columns, copy=False)
 
         empty = np.ones(len(frame), bool)
-        for at in sorted(frame.columns, key=lambda at: at not in plain):
+        for at in sorted(range(self.room), key=lambda at: at not in self.plain):
             if empty.any():
                 empty &= frame[at].isna().to_numpy()
-        if stream.comments:
-            notes.append(Message("reading.comments", count=stream.comments, text=stream.first_comment))
-        if count := int(empty.sum()) - stream.comments:
-            notes.append(Message("reading.empty_rows", count=count))
-        if stream.lines > len(frame):
-            notes.append(Message("reading.line_breaks"))
+        notes += stream.notes(len(frame), int(empty.sum()))
         # Counting each row's cells is slow, so it is done only if some seem to be lacking.
-        lacking = stream.separators != (len(frame) - empty.sum()) * (self.width - 1)
+        lacking = self.separator == SPACES or stream.separators != (~empty).sum() * (self.width - 1)
+        short = np.zeros(0, int)
         if lacking and (frame[self.width - 1].isna() & ~empty).any():
-            short = np.flatnonzero((self._widths()[: len(frame)] < self.width)[~empty]) + 1
-            if len(short):
-                rows = short[:9].tolist()
-                notes.append(Message("reading.short_rows", count=len(short), rows=rows, width=self.width))
-        return frame[~empty].reset_index(drop=True) if empty.any() else frame
+            short = np.flatnonzero((np.resize(self._widths(), len(frame)) < self.width)[~empty])
+        return frame[~empty].reset_index(drop=True) if empty.any() else frame, short
 
-    def _parse(self, plain: set[int], room: int) -> tuple[dict[int, pd.Series | None], "_Stream"]:
+    def _parse(self, plain: set[int]) -> tuple[dict[int, pd.Series | None], "_Stream"]:
         """None stands for a column that was not plain after all."""
+        room = self.room
         pieces: dict[int, list[pd.Series]] = {at: [] for at in range(room)}
         # One column to spare, since pandas cuts the first row of a chunk to fit.
         layout: dict[str, Any] = {
@@ -101,9 +99,9 @@ class Body:
             lines = (line for block in iter(stream.read, "") for line in io.StringIO(block))
             return np.fromiter(map(len, split(lines, self.separator)), np.int32)
 
-    def _long_row(self, room: int) -> InputError:
+    def _long_row(self) -> InputError:
         widths = self._widths()
-        row = int((widths > room).argmax())
+        row = int((widths > self.room).argmax())
         return InputError("reading.long_row", line=self.start + row + 1, count=widths[row], width=self.width)
 
 
@@ -112,7 +110,7 @@ class _Stream(io.TextIOBase):
 
     def __init__(self, text: TextIO, body: Body) -> None:
         self.text, self.body = text, body
-        self.lines = self.separators = self.comments = 0
+        self.lines = self.separators = self.comments = self.headers = 0
         self.first_comment = ""
         self.quoted = False
 
@@ -122,6 +120,9 @@ class _Stream(io.TextIOBase):
             block += "\n"
         if self.body.skip_comments and ("#" in block or "`" in block):
             block = self._without_comments(block)
+        if (header := self.body.header_line) and header in block:
+            block, count = re.subn(f"(?m)^\ufeff?{re.escape(header)}", "\n", block)
+            self.headers += count
         outside = block
         if self.quoted or '"' in block:
             parts = block.split('"')
@@ -130,6 +131,17 @@ class _Stream(io.TextIOBase):
         self.lines += block.count("\n")
         self.separators += outside.count(self.body.separator)
         return block
+
+    def notes(self, rows: int, empty_rows: int) -> list[Message]:
+        counts = {
+            "reading.comments": self.comments,
+            "reading.repeated_header": self.headers,
+            "reading.empty_rows": empty_rows - self.comments - self.headers,
+            "reading.line_breaks": self.lines - rows,
+        }
+        return [
+            Message(code, count=count, text=self.first_comment) for code, count in counts.items() if count > 0
+        ]
 
     def _without_comments(self, block: str) -> str:
         quoted, checked = self.quoted, 0

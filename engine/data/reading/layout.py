@@ -1,15 +1,13 @@
-"""A table rarely starts on the first line. Titles and comments come first, and the names may take several rows, or none.
+"""A table rarely starts on the first line. Titles come first, and the names may take several rows, or none.
 
 The clue is the columns of numbers: a row that has words in them is not data.
 """
 
 import re
-import unicodedata
 from collections import Counter
 from itertools import pairwise
 from statistics import median_high
 
-from ...messages import Message
 from .numerals import kind_of_cell
 from .options import MAX_HEADER_ROWS, SPACES
 
@@ -21,6 +19,11 @@ def is_comment(row: Row, width: int) -> bool:
     if not row or not row[0].startswith(("#", "```")):
         return False
     return len(row) != width or bool(re.match(r"#[#\s]|```", row[0])) or (width > 1 and not any(row[1:]))
+
+
+def is_rule(row: Row) -> bool:
+    """The line that Markdown and printed tables draw under their names."""
+    return any(row) and not "".join(row).strip("-=:+")
 
 
 def usual_width(rows: list[Row]) -> int:
@@ -38,7 +41,7 @@ class Sample:
         self.rows = [[] if skip_comments and is_comment(row, self.width) else row for row in rows]
         self.used = [at for at, row in enumerate(self.rows) if any(row)]
         self.lower = [self.rows[at] for at in self.used[len(self.used) // 2 :]]
-        self.usual_fill = median_high(map(_fill, self.lower or [[]]))
+        self.usual_fill = min(self.width, median_high(map(_fill, self.lower or [[]])))
         kinds = Counter((at, kind_of_cell(cell)) for row in self.lower[-30:] for at, cell in enumerate(row))
         self.numeric = {at for at in range(self.width) if kinds[at, "number"] >= max(1, kinds[at, "word"])}
 
@@ -74,14 +77,15 @@ class Sample:
             full = _fill(row) >= self.usual_fill
             if self._is_names(row):
                 candidates.append(at)
-            elif full:
+            elif full or len(self._among_numbers(row, "number")) > 2:
                 break
             if full and not self.numeric:
                 break
 
-        def named(at: int) -> int:
+        def named(at: int) -> float:
             row = self.rows[at]
-            return min(self.usual_fill, _fill(row) + (not row[0] or len(row) == self.width - 1 > 1))
+            unnamed_index = 1 if not row[0] else 0.5 if len(row) == self.width - 1 > 1 else 0
+            return min(self.usual_fill, _fill(row) + unnamed_index)
 
         best = max(candidates, key=named, default=None)
         return best if best is not None and named(best) > self.usual_fill / 2 else None
@@ -101,20 +105,24 @@ class Sample:
 
     def _is_names(self, row: Row) -> bool:
         if not self.numeric:  # All is text. Data repeats further down, and names do not.
-            others = [other for other in self.lower if other is not row and other != row]
-            repeats = sum(
-                any(other[at : at + 1] == [cell] for other in others) for at, cell in enumerate(row)
-            )
-            return repeats < len(row) / 2
-        cells = [cell for at, cell in enumerate(row) if at in self.numeric]
-        numbers = [cell for cell in cells if kind_of_cell(cell) == "number"]
-        words = sum(kind_of_cell(cell) == "word" for cell in cells)
-        if words >= max(1, len(numbers)):
+            below = {
+                (at, cell) for other in self.lower if other != row for at, cell in enumerate(other) if cell
+            }
+            return len(below.intersection(enumerate(row))) < _fill(row) / 2
+        numbers, words = self._among_numbers(row, "number"), self._among_numbers(row, "word")
+        if len(words) >= max(1, len(numbers)):
             return True
-        return _are_labels(numbers, words) and not any(
-            _are_labels([cell for at, cell in enumerate(other) if at in self.numeric], 0)
-            for other in self.lower
-        )
+        if not _are_steps(numbers):
+            return False
+        # Years, and 0, 1, 2, 3, name columns although they are numbers, unless the rows below look the same.
+        lower = [self._among_numbers(other, "number") for other in self.lower]
+        years = all(1900 <= int(cell) <= 2100 for cell in numbers)
+        unlike = len(numbers) > 4 or not all(cell.isdecimal() for other in lower for cell in other)
+        counted = len(numbers) > 2 and numbers[:2] == ["0", "1"] and unlike
+        return (years or counted or bool(words)) and not any(map(_are_steps, lower))
+
+    def _among_numbers(self, row: Row, kind: str) -> list[str]:
+        return [cell for at, cell in enumerate(row) if at in self.numeric and kind_of_cell(cell) == kind]
 
     def _is_groups(self, row: Row) -> bool:
         """Names of groups are spread over their columns. A title sits at the left."""
@@ -122,65 +130,28 @@ class Sample:
         return spread and len(row) == self.width and any(row[min(self.numeric, default=0) + 1 :])
 
     def _continues(self, at: int) -> bool:
-        """Whether the row below is more of the header: names under a group, or units."""
+        """Whether the row below is more of the header: names under a group, units, or a line of dashes."""
         upper, row = self.rows[at], self.rows[at + 1]
-        kinds = [kind_of_cell(cell) for cell in row]
-        words = [cell for place, cell in enumerate(row) if place in self.numeric and kinds[place] == "word"]
-        if "number" in kinds or not words or row == upper:
+        if is_rule(row) and self.width > 1:
+            return True
+        if row == upper or is_rule(upper) or not self.numeric or not self._is_names(row):
             return False
         grouped = len(set(filter(None, upper))) < _fill(row) - (not upper[0])
-        bracketed = all(word[0] in "([" for word in words)
-        labelled = any(kinds[place] == "word" for place in range(len(row)) if place not in self.numeric)
-        return (
-            grouped
-            or bracketed
-            or (len(words) > 1 and len(set(words)) > 1)
-            or (not labelled and self.width > 1)
-        )
+        kinds = [kind_of_cell(cell) for cell in row]
+        if "number" in kinds:
+            return grouped and _are_steps(self._among_numbers(row, "number"))
+        bracketed = all(word[0] in "([" for word in self._among_numbers(row, "word"))
+        labelled = any(kind == "word" for place, kind in enumerate(kinds) if place not in self.numeric)
+        return grouped or bracketed or (not labelled and self.width > 1)
 
 
 def _fill(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _are_labels(numbers: list[str], words: int) -> bool:
-    """Years, and 0, 1, 2, 3, name columns although they are numbers."""
-    if len(numbers) < 2 or not all(cell.isdecimal() and len(cell) < 6 for cell in numbers):
+def _are_steps(numbers: list[str]) -> bool:
+    """Whether they count in even steps, perhaps starting over under each group."""
+    if not all(cell.isdecimal() and len(cell) < 6 for cell in numbers):
         return False
-    values = [int(cell) for cell in numbers]
-    steps = {later - earlier for earlier, later in pairwise(values)}
-    if all(1900 <= value <= 2100 for value in values):
-        return steps in ({1}, {-1}, {5}, {10})
-    return steps == {1} and (words > 0 or (values[0] == 0 and len(values) > 2))
-
-
-def join_header(header: list[Row], width: int) -> list[str]:
-    """One name a column, empty if it has none. A group's name also covers the empty cells to its right."""
-    rows = [row + [""] * (width - len(row)) for row in header]
-    for level, row in enumerate(rows[:-1]):
-        for at in range(1, width):
-            same_group = all(upper[at] == upper[at - 1] for upper in rows[:level])
-            below = rows[level + 1 :]
-            if not row[at] and same_group and any(r[at] for r in below) and any(r[at - 1] for r in below):
-                row[at] = row[at - 1]
-    names = [" ".join(dict.fromkeys(row[at] for row in rows)) for at in range(width)]
-    return [unicodedata.normalize("NFC", " ".join(name.split())) for name in names]
-
-
-def unique_names(names: list[str], notes: list[Message]) -> list[str]:
-    taken = set(names)
-    seen: Counter[str] = Counter()
-    unique = []
-    for place, written in enumerate(names, 1):
-        name = stem = written or f"column {place}"
-        if seen[stem] or not written:
-            while name in taken:
-                seen[stem] += 1
-                name = f"{stem} ({seen[stem]})"
-            if any(names):
-                code = "reading.repeated_name" if written else "reading.unnamed_column"
-                notes.append(Message(code, name=written, place=place, column=name))
-        seen[stem] = seen[stem] or 1
-        taken.add(name)
-        unique.append(name)
-    return unique
+    steps = {later - earlier for earlier, later in pairwise(map(int, dict.fromkeys(numbers)))}
+    return steps in ({1}, {-1}, {5}, {10})

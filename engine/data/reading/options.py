@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from ...messages import InputError
-from ..limits import MAX_ROWS
 
 MAX_HEADER_ROWS = 10
+MAX_SKIPPED_ROWS = 10_000
 SPACES = " "
 
 DecimalMark = Literal[".", ","]
-RowCount = Annotated[int, Field(ge=0, le=MAX_ROWS)]
+RowCount = Annotated[int, Field(ge=0, le=MAX_SKIPPED_ROWS)]
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,12 @@
 import csv
 import io
 import json
+import re
 import sys
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
 
 
 def main() -> None:
@@ -30,8 +33,12 @@ def main() -> None:
 
 
 def _as_shown(cell: object) -> object:
-    """A workbook stores 2024 as 2024.0."""
-    return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53 else cell
+    """A workbook stores 2024 as 2024.0. And a stored 1.234 is certain: as 1.2340 it cannot pass for 1,234."""
+    if not isinstance(cell, float):
+        return cell
+    if cell.is_integer() and abs(cell) < 2**53:
+        return int(cell)
+    return f"{text}0" if _LIKE_THOUSANDS(text := repr(cell)) else text
 
 
 if __name__ == "__main__":

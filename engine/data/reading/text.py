@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
@@ -13,12 +14,12 @@ from charset_normalizer import from_bytes
 
 from ...messages import InputError
 from .numerals import kind_of_cell
-from .options import SPACES
+from .options import MAX_SKIPPED_ROWS, SPACES
 
 BLOCK = 2**18
 LONGEST_LINE = 2**22
 SAMPLE_ROWS = 200
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp949", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 SEPARATORS = (",", "\t", ";", "|", SPACES)
 # Lines that may be comments. The backticks are the fence around a table that was copied from Markdown.
 COMMENT_STARTS = ("#", "```")
@@ -42,9 +43,11 @@ def survey(file: BinaryIO) -> tuple[int, bytes]:
 
 def guess_encoding(sample: bytes) -> str:
     # A table is full of signs that would count as a mess in prose, so no amount of them rules an encoding out.
-    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
+    if not matches:
         raise InputError("reading.not_text")
+    # The likeliest comes first, but bytes are hardly ever valid UTF-8 by chance.
+    match = min(matches, key=lambda match: match.encoding != "utf_8")
     return match.encoding.replace("_", "-")
 
 
@@ -68,14 +71,16 @@ def decoded(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
 
 def first_lines(text: TextIO, skip: int) -> list[str]:
     """Enough lines to guess from, however long the comments above them are."""
-    lines = list(islice(text, skip))
+    lines: list[str] = []
     size = rows = 0
-    while rows < SAMPLE_ROWS and (size < BLOCK or rows < 8) and (line := text.readline(LONGEST_LINE)):
+    for line in islice(iter(partial(text.readline, LONGEST_LINE), ""), MAX_SKIPPED_ROWS + SAMPLE_ROWS):
         if len(line) == LONGEST_LINE:
             raise InputError("reading.long_line")
         lines.append(line)
         size += len(line)
-        rows += size > LONGEST_LINE or not (line.isspace() or line.startswith("#"))
+        rows += len(lines) > skip and not (line.isspace() or line.startswith("#"))
+        if rows == SAMPLE_ROWS or (size > BLOCK and rows > 7) or size > LONGEST_LINE:
+            break
     whole = "".join(lines)
     if len(re.findall("[\0-\x08\x0e-\x19]", whole[:BLOCK])) > max(2, min(len(whole), BLOCK) / 20):
         raise InputError("reading.not_text")

@@ -1,19 +1,58 @@
 """Around the data lie things that are not data: row numbers, remarks, totals. And each column needs its type."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ...messages import InputError, Message
+from .names import unique_names
 from .numerals import TEXT_GAPS, kind_of_cell, note_gaps, read_numbers, whole_if_possible
-from .options import DecimalMark, ReadOptions
+from .options import ReadOptions
 
 _LONGEST_FOOTER = 20
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|합\s*계|총\s*계|총합|소계|계|전체)\s*:?")
 
 
-def count_footer_rows(frame: pd.DataFrame) -> int:
+def tidy(
+    frame: pd.DataFrame, names: list[str], options: ReadOptions, notes: list[Message]
+) -> tuple[pd.DataFrame, ReadOptions]:
+    """Takes columns by position, and returns them named and typed, with the last guesses filled in."""
+    footer = options.footer_rows
+    if footer is None:
+        footer = _count_footer_rows(frame) if len(frame) else 0
+    if len(frame) <= footer:
+        raise InputError("reading.no_rows")
+    if footer:
+        remark = " ".join(map(str, frame.iloc[-footer].dropna()))
+        notes.append(Message("reading.skipped_bottom", count=footer, text=remark))
+        frame = frame.iloc[:-footer]
+
+    kept = [at for at, name in enumerate(names) if name or frame[at].count()]
+    if len(kept) < len(names):
+        notes.append(Message("reading.empty_columns", count=len(names) - len(kept)))
+    unnamed = len(kept) > 1 and any(names) and names[kept[0]] in ("", "Unnamed: 0")
+    drop_index = unnamed and (
+        _counts_rows(frame[kept[0]]) if options.drop_index is None else options.drop_index
+    )
+    if drop_index:
+        notes.append(Message("reading.index"))
+        del kept[0]
+    names = unique_names([names[at] for at in kept], notes)
+    if unknown := [name for name in options.text_columns + options.number_columns if name not in names]:
+        notes.append(Message("reading.unknown_columns", columns=unknown))
+    if len(names) == 1 and re.search(r"\w[,;\t|]\w", names[0]):
+        notes.append(Message("reading.one_column", column=names[0]))
+
+    written = frame[kept].set_axis(names, axis=1)
+    columns = {name: _typed(written[name], options, notes) for name in names}
+    frame = pd.DataFrame(columns, copy=False)
+    notes += _note_totals(written, frame)
+    return frame, replace(options, footer_rows=footer, drop_index=drop_index)
+
+
+def _count_footer_rows(frame: pd.DataFrame) -> int:
     """Remarks such as "Source: ..." fill only the first cell, and only at the end."""
     tail = frame.tail(_LONGEST_FOOTER + 1)
     filled = tail.notna().to_numpy()
@@ -26,22 +65,23 @@ def count_footer_rows(frame: pd.DataFrame) -> int:
     return count if remarks.sum() == count and (wordy or filled.any(axis=0).sum() > 2) else 0
 
 
-def counts_rows(column: pd.Series) -> bool:
+def _counts_rows(column: pd.Series) -> bool:
     numbers = read_numbers(column)[0] if column.dtype.kind == "O" else column
     if numbers is None or len(numbers) < 2:
         return False
     return numbers.iloc[0] in (0, 1) and bool((np.diff(numbers.to_numpy()) == 1).all())
 
 
-def typed(
-    column: pd.Series, options: ReadOptions, mark: DecimalMark | None, notes: list[Message]
-) -> pd.Series:
+def _typed(column: pd.Series, options: ReadOptions, notes: list[Message]) -> pd.Series:
     if column.name in options.text_columns:
         return column
+    if not column.count():
+        notes.append(Message("reading.no_values", column=column.name))
+        return column.astype("float64")
     if column.dtype.kind in "if":
         notes += note_gaps(column.name, len(column) - column.count())
         return whole_if_possible(column)
-    numbers, remarks = read_numbers(column, mark, force=column.name in options.number_columns)
+    numbers, remarks = read_numbers(column, options.decimal_mark, force=column.name in options.number_columns)
     notes += remarks
     return _tidy_text(column, notes) if numbers is None else numbers
 
@@ -63,7 +103,7 @@ def _tidy_text(column: pd.Series, notes: list[Message]) -> pd.Series:
     return text.mask(gaps) if gaps.any() else text
 
 
-def note_totals(written: pd.DataFrame, frame: pd.DataFrame) -> list[Message]:
+def _note_totals(written: pd.DataFrame, frame: pd.DataFrame) -> list[Message]:
     """A first or last row that is called a total, or that is the sum of the others."""
     if len(frame) < 3:
         return []
@@ -76,8 +116,3 @@ def note_totals(written: pd.DataFrame, frame: pd.DataFrame) -> list[Message]:
         if numbers and (called or (len(frame) > 4 and sums >= max(2, len(numbers) / 2))):
             notes.append(Message("reading.totals", row=row + 1))
     return notes
-
-
-def require_columns(names: list[str], options: ReadOptions) -> None:
-    if missing := [name for name in options.text_columns + options.number_columns if name not in names]:
-        raise InputError("data.no_column", count=len(missing), missing=missing, present=names)
