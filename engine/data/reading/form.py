@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import partial
 from typing import BinaryIO
 
 from ...messages import InputError, Message
@@ -25,8 +24,7 @@ def find_form(
     encoding = options.encoding or text.guess_encoding(telling_bytes)
     if not options.encoding:
         notes.append(Message("reading.encoding", encoding=encoding.upper()))
-    open_text = partial(text.decoded, file, encoding)
-    with open_text() as opened:
+    with text.decoded(file, encoding) as opened:
         lines = text.first_lines(opened, options.skip_rows or 0)
     separator = _choose_separator(lines, options, notes)
     rows, starts = _rows(lines, separator)
@@ -42,8 +40,10 @@ def find_form(
     names = _names(header, data, room, starts, notes)
     mark = options.decimal_mark or _guess_decimal_mark(data, names, separator, notes)
     body = Body(
-        open_text,
-        start=starts[0],
+        file,
+        encoding,
+        above=lines[: starts[0]],
+        line_count=line_count - starts[0],
         separator=separator,
         width=max([usual_width(data)] + [place for place, name in enumerate(names, 1) if name]),
         room=room,

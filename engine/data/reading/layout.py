@@ -12,11 +12,13 @@ from .numerals import kind_of_cell
 from .options import MAX_HEADER_ROWS, SPACES
 
 Row = list[str]
+# The backticks are the fence around a table that was copied from Markdown.
+COMMENT_STARTS = ("#", "```")
 
 
 def is_comment(row: Row, width: int) -> bool:
     """`#ff0000,3,4` and `#,name,age` are rows of a table, although they start with #."""
-    if not row or not row[0].startswith(("#", "```")):
+    if not row or not row[0].startswith(COMMENT_STARTS):
         return False
     return len(row) != width or bool(re.match(r"#[#\s]|```", row[0])) or (width > 1 and not any(row[1:]))
 
@@ -28,7 +30,7 @@ def is_rule(row: Row) -> bool:
 
 def usual_width(rows: list[Row]) -> int:
     filled = [row for row in rows if any(row)]
-    widths = Counter(map(len, [row for row in filled if not row[0].startswith(("#", "```"))] or filled))
+    widths = Counter(map(len, [row for row in filled if not row[0].startswith(COMMENT_STARTS)] or filled))
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
@@ -36,7 +38,8 @@ class Sample:
     """The first rows of a file, with comments emptied, and what they show about its columns."""
 
     def __init__(self, rows: list[Row], separator: str, skip_comments: bool) -> None:
-        self.width = usual_width(rows)
+        filled = [row for row in rows if any(row)]
+        self.width = usual_width(filled[len(filled) // 2 :] if len(filled) > 5 else filled)
         self.written = [row[1:] if separator == SPACES and row[:1] == ["#"] else row for row in rows]
         self.rows = [[] if skip_comments and is_comment(row, self.width) else row for row in rows]
         self.used = [at for at, row in enumerate(self.rows) if any(row)]
@@ -54,7 +57,7 @@ class Sample:
         if names is None:
             return self._start_without_header() if search else (0, 0)
         top = bottom = names
-        while search and top > 0 and bottom - top < 3 and self._is_groups(self.rows[top - 1]):
+        while search and top > 0 and bottom - top < 3 and self._is_groups(top - 1):
             top -= 1
         while bottom - top + 1 < MAX_HEADER_ROWS and bottom + 2 < len(self.rows) and self._continues(bottom):
             bottom += 1
@@ -62,7 +65,7 @@ class Sample:
         return top, min(bottom - top + 1, MAX_HEADER_ROWS)
 
     def _row_of_names(self) -> int | None:
-        """The fullest row of words above the data. Export details may look like data, but end in an empty row."""
+        """The fullest row of words above the data. Export details look like data, but a gap follows them."""
         start = 0
         for place, at in enumerate(self.used[: min(30, len(self.used) - 1)]):
             row = self.rows[at]
@@ -119,15 +122,21 @@ class Sample:
         years = all(1900 <= int(cell) <= 2100 for cell in numbers)
         unlike = len(numbers) > 4 or not all(cell.isdecimal() for other in lower for cell in other)
         counted = len(numbers) > 2 and numbers[:2] == ["0", "1"] and unlike
-        return (years or counted or bool(words)) and not any(map(_are_steps, lower))
+        alike = any(_are_steps(other) and len(other[0]) == len(numbers[0]) for other in lower)
+        return (years or counted or bool(words)) and not alike
 
     def _among_numbers(self, row: Row, kind: str) -> list[str]:
         return [cell for at, cell in enumerate(row) if at in self.numeric and kind_of_cell(cell) == kind]
 
-    def _is_groups(self, row: Row) -> bool:
+    def _is_groups(self, at: int) -> bool:
         """Names of groups are spread over their columns. A title sits at the left."""
+        row = self.rows[at]
+        if len(row) != self.width:
+            return False
+        if _fill(row) > 1 and not self.rows[at + 1][0]:  # The first name spans both rows.
+            return True
         spread = any(row[_fill(row) :]) or _fill(row) > 2
-        return spread and len(row) == self.width and any(row[min(self.numeric, default=0) + 1 :])
+        return spread and any(row[min(self.numeric, default=0) + 1 :])
 
     def _continues(self, at: int) -> bool:
         """Whether the row below is more of the header: names under a group, units, or a line of dashes."""

@@ -1,6 +1,7 @@
 """A person reads $1,200, 12,5 % and 29.86K as numbers. So must we, or a whole column turns into categories.
 
-Every step works on a whole column at once. The patterns avoid look-arounds, which pandas would run cell by cell.
+Every step works on a whole column at once. Patterns avoid look-arounds and the short class for digits,
+which pandas would run cell by cell.
 """
 
 import re
@@ -40,21 +41,21 @@ _WIDE = str.maketrans("０１２３４５６７８９．，－＋％", "01234567
 
 
 def _digits(decimal: str, thousands: str) -> str:
-    groups = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACE}'’]\d{{3}})+|[1-9]\d?(?:[{thousands}]\d\d)+[{thousands}]\d{{3}}"
-    return rf"(?:(?:{groups}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)"
+    in_threes = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACE}'’]\d{{3}})+"
+    in_lakhs = r"[1-9]\d?(?:,\d\d)+,\d{3}" if thousands == "," else in_threes
+    return rf"(?:(?:{in_threes}|{in_lakhs}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)"
 
 
 def _dressed(digits: str) -> str:
-    """A number with all that may stand around it: a sign or brackets, a currency, a size or a percent sign."""
+    """A number with all that may stand around it: a sign or brackets, a currency, a size or a percent."""
     space = f"[{_SPACE}]?"
     before, after = f"(?:{_CURRENCY}{space})?", f"(?:{space}(?:%|{_CURRENCY}))?"
-    amount = rf"{digits}(?:[eE][-+]?\d+|{space}[kKMB])?{after}"
-    return (
-        rf"(?:[-−–+]?{before}{amount}|{before}[-−–]{amount}|{before}{amount}-|{before}\({before}{amount}\))"
-    )
+    amount = rf"{digits}(?:[eE][-+]?\d{{1,3}}|{space}[kKMB])?{after}"
+    signed = rf"[-−–+]?{before}{amount}|{before}(?:[-−–]{amount}|{amount}-|\({before}{amount}\))"
+    return f"(?:{signed})".replace(r"\d", "[0-9]")
 
 
-_PLAIN = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?|INF)"
+_PLAIN = r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?|[iI]nf(?:inity)?|INF)"
 _WITH_POINT = f"(?:{_PLAIN}|{_dressed(_digits('.', ','))})"
 _WITH_COMMA = _dressed(_digits(",", "."))
 _is_with_point, _is_with_comma = re.compile(_WITH_POINT).fullmatch, re.compile(_WITH_COMMA).fullmatch
@@ -75,11 +76,15 @@ def decimal_mark_shown(cells: Iterable[str]) -> DecimalMark | None:
 def read_numbers(
     column: pd.Series, decimal_mark: DecimalMark | None = None, *, force: bool = False
 ) -> tuple[pd.Series | None, list[Message]]:
-    """The column as numbers, or None if it holds something else, with a note on every value that was retyped."""
+    """The column as numbers, or None if it holds something else, with notes on what was retyped."""
+    sample = [
+        kind_of_cell(str(cell).strip()) for cell in column.iloc[:: len(column) // 100 + 1].dropna().tolist()
+    ]
+    if not force and sample.count("word") > 4 * sample.count("number") + 2:
+        return None, []
     text = column.astype("str").str.strip().reset_index(drop=True)
     written = text[text.notna() & ~text.isin(NUMBER_GAPS)]
-    sample = written.iloc[:: len(written) // 50 + 1].tolist()
-    if not force and sum(kind_of_cell(cell) == "number" for cell in sample) <= len(sample) / 5:
+    if not force and not written.str.contains("[0-9０-９]").any():
         return None, []
 
     values, notes = _parse(written, decimal_mark, column.name)
@@ -87,11 +92,11 @@ def read_numbers(
     if len(words):
         found = {"column": column.name, "count": len(words), "values": words.head(9).tolist()}
         if not force and not _are_strays(words, values.dropna()):
-            return None, [Message("reading.mixed_column", **found)]
+            return None, [Message("reading.mixed_column", **found)] if len(words) < 0.8 * len(written) else []
         notes.append(Message("reading.stray_words", **found, rows=(words.index[:9] + 1).tolist()))
-    if len(padded := written[written.str.fullmatch(r"0\d+|\d{17,}")]):
+    if len(padded := written[written.str.fullmatch("0[0-9]+|[0-9]{17,}")]):
         notes.append(Message("reading.codes", column=column.name, value=padded.iloc[0]))
-    numbers = values.reindex(text.index).set_axis(column.index).rename(column.name)
+    numbers = pd.Series(values.reindex(text.index).to_numpy(), column.index, name=column.name)
     return whole_if_possible(numbers), notes + note_gaps(column.name, len(text) - len(written))
 
 
@@ -113,7 +118,7 @@ def _are_strays(words: pd.Series, numbers: pd.Series) -> bool:
     if len(words) >= len(numbers):
         return False
     rare = len(words) <= max(1, (len(words) + len(numbers)) / 10)
-    like_codes = words.str.contains(r"\d").mean() > 0.5
+    like_codes = words.str.contains("[0-9]").mean() > 0.5
     counts = words.value_counts()
     if counts.iloc[0] >= 3 and (like_codes or not rare) and numbers.nunique() <= 10:
         return False
@@ -125,7 +130,7 @@ def _parse(
 ) -> tuple[pd.Series, list[Message]]:
     """NaN wherever the text is no number."""
     plain = text.str.fullmatch(_PLAIN)
-    if decimal_mark != "," and _are_plain_or_words(text, plain):
+    if decimal_mark != "," and not text[~plain].str.contains("[0-9０-９]").any():
         return _floats(text.where(plain)), []
     if (wide := text.str.contains("[０-９]")).any():
         text = text.mask(wide, text[wide].str.translate(_WIDE))
@@ -145,23 +150,18 @@ def _parse(
     def example(code: str, rows: pd.Series) -> list[Message]:
         if not rows.any():
             return []
-        row = rows.idxmax()
+        row = int(rows.index[rows.argmax()])
         return [Message(code, column=name, row=row + 1, value=text[row], number=f"{values[row]:.15g}")]
 
-    changed = dressed | (by_comma & text.str.contains("[.,]"))
-    unsure = changed & point & comma & text.str.contains("[.,]") if not proof else changed.head(0)
-    notes = example("reading.ambiguous_number", unsure) + example(
-        "reading.retyped", changed.drop(unsure.index[unsure])
-    )
+    marked = text.str.contains("[.,]")
+    changed = dressed | (by_comma & marked)
+    unsure = changed & marked & point & comma & (proof == 0)
+    notes = example("reading.ambiguous_number", unsure) + example("reading.retyped", changed & ~unsure)
     return values, notes
 
 
-def _are_plain_or_words(text: pd.Series, plain: pd.Series) -> bool:
-    return not text[~plain].str.contains("[0-9０-９]").any()
-
-
 def _undress(text: pd.Series) -> pd.Series:
-    negative = text.str.contains(r"^\D*[-−–(]|-$")
+    negative = text.str.contains("^[^0-9]*[-−–(]|-$")
     bare = text.str.replace(f"{_CURRENCY}|[,%'’(){_SPACE}]", "", regex=True).str.strip("-−–+")
     # As an exponent, 29.86K is exactly 29860. Multiplying would round twice.
     if bare.str.contains("[kKMB]").any():

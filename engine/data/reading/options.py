@@ -1,4 +1,4 @@
-"""Any guess can be wrong, so each has an option that overrules it. Links store these by name: never rename one."""
+"""Any guess can be wrong, so an option overrules each. Links store these by name: never rename one."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal

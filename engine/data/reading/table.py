@@ -32,7 +32,7 @@ def read_table(source: str | os.PathLike[str] | BinaryIO, options: ReadOptions =
     try:
         if isinstance(source, str | os.PathLike):
             with open(source, "rb") as file:
-                return _read_file(file, options)
+                return _read_file(file, options, os.fspath(source))
         return _read_file(source, options)
     except OSError as error:
         raise InputError("reading.cannot_open", reason=error.strerror or str(error)) from None
@@ -40,7 +40,7 @@ def read_table(source: str | os.PathLike[str] | BinaryIO, options: ReadOptions =
         raise InputError("reading.long_cell", limit=csv.field_size_limit()) from None
 
 
-def _read_file(file: BinaryIO, options: ReadOptions) -> Table:
+def _read_file(file: BinaryIO, options: ReadOptions, path: str | None = None) -> Table:
     if not hasattr(file, "read") or not isinstance(file.read(0), bytes):
         raise InputError("reading.not_a_file")
     if not (isinstance(file, io.BufferedIOBase) and file.seekable()):
@@ -48,7 +48,7 @@ def _read_file(file: BinaryIO, options: ReadOptions) -> Table:
     if file.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
         raise InputError("reading.file_too_large", limit=MAX_FILE_BYTES // 2**20)
     if not workbook.is_workbook(file):
-        return _read_text(file, replace(options, sheet=None), [])
+        return _read_text(file, replace(options, sheet=None), [], path)
 
     file, sheet, sheets = workbook.sheet_as_text(file, options.sheet)
     notes = [Message("reading.sheet", sheet=sheet, sheets=sheets)] if len(sheets) > 1 else []
@@ -64,9 +64,9 @@ def _read_file(file: BinaryIO, options: ReadOptions) -> Table:
     )
 
 
-def _read_text(file: BinaryIO, options: ReadOptions, notes: list[Message]) -> Table:
+def _read_text(file: BinaryIO, options: ReadOptions, notes: list[Message], path: str | None = None) -> Table:
     body, names, options = find_form(file, options, notes)
-    frame, short_rows = body.read(notes)
+    frame, short_rows = body.read(path, notes)
     frame, options = tidy(frame, names, options, notes)
     if rows := [row + 1 for row in short_rows.tolist() if row < len(frame)]:
         notes.append(Message("reading.short_rows", count=len(rows), rows=rows[:9], width=body.width))

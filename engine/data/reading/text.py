@@ -1,18 +1,19 @@
-"""A text file does not say how it was saved. Its encoding and its separator have to be told from its contents."""
+"""A text file does not say how it was saved. Its encoding and separator are told from its contents."""
 
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
+import numpy as np
 from charset_normalizer import from_bytes
 
 from ...messages import InputError
+from .layout import COMMENT_STARTS, usual_width
 from .numerals import kind_of_cell
 from .options import MAX_SKIPPED_ROWS, SPACES
 
@@ -21,8 +22,6 @@ LONGEST_LINE = 2**22
 SAMPLE_ROWS = 200
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 SEPARATORS = (",", "\t", ";", "|", SPACES)
-# Lines that may be comments. The backticks are the fence around a table that was copied from Markdown.
-COMMENT_STARTS = ("#", "```")
 
 
 def survey(file: BinaryIO) -> tuple[int, bytes]:
@@ -33,7 +32,7 @@ def survey(file: BinaryIO) -> tuple[int, bytes]:
     while block := file.read(BLOCK):
         if b"\0" not in block:  # Ending on a whole line keeps characters whole, except in UTF-16.
             block += file.readline(LONGEST_LINE)
-        feeds += block.count(b"\n")
+        feeds += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         returns += 0 if b"\n" in block else block.count(b"\r")
         if not sample or (sample.isascii() and not block.isascii()):
             sample = block
@@ -41,8 +40,21 @@ def survey(file: BinaryIO) -> tuple[int, bytes]:
     return feeds + returns + (not last.rstrip(b"\0").endswith((b"\n", b"\r"))), sample
 
 
+def count_separators(file: BinaryIO, separator: str) -> int:
+    """Those outside quotation marks."""
+    file.seek(0)
+    count = quotes = 0
+    while block := file.read(BLOCK):
+        signs = np.frombuffer(block, np.uint8)
+        stretches = np.diff(np.flatnonzero(signs == ord('"')), prepend=0, append=len(signs))
+        outside = np.repeat((np.arange(len(stretches)) + quotes) % 2 == 0, stretches)
+        count += int(np.count_nonzero((signs == ord(separator)) & outside))
+        quotes += len(stretches) - 1
+    return count
+
+
 def guess_encoding(sample: bytes) -> str:
-    # A table is full of signs that would count as a mess in prose, so no amount of them rules an encoding out.
+    # A table is full of signs that would count as a mess in prose, so they never rule an encoding out.
     matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
     if not matches:
         raise InputError("reading.not_text")
@@ -136,14 +148,15 @@ def _score(lines: list[str], separator: str) -> float:
         rows = list(split(lines, separator))
     except csv.Error:
         return 0
-    widths = Counter(map(len, rows))
-    width = max(widths, key=lambda width: (widths[width], width), default=0)
+    width = usual_width(rows[len(rows) // 2 :])  # Titles are not in the lower half.
     if width < 2:
         return 0
-    even = widths[width] / len(rows)
+    even = sum(len(row) == width for row in rows) / len(rows)
     cells = [cell.strip() for row in rows[-20:] for cell in row[:50]]
     numbers = sum(kind_of_cell(cell) == "number" for cell in cells) / len(cells)
     uncut = sum(bool(re.search('[\t;|]|^[^"]*"$', cell)) for cell in cells) / len(cells)
+    named = any(len(row) == width and "number" not in map(kind_of_cell, row[:50]) for row in rows[:5])
+    score = even + numbers - uncut + 0.4 * named
     if separator == SPACES:  # Spaces also stand between words, so they need better evidence.
-        return even + numbers - uncut - 0.25 if even == 1 or (numbers and even > 0.5) else 0
-    return max(even + numbers - uncut + (separator != ",") * 0.01, 0.01)
+        return score - 0.25 if even == 1 or (numbers and even > 0.5) else 0
+    return max(score + (separator != ",") * 0.01, 0.01)

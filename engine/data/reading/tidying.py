@@ -1,4 +1,4 @@
-"""Around the data lie things that are not data: row numbers, remarks, totals. And each column needs its type."""
+"""Around the data lie row numbers, remarks and totals. And each column needs its type."""
 
 import re
 from dataclasses import replace
@@ -12,6 +12,8 @@ from .numerals import TEXT_GAPS, kind_of_cell, note_gaps, read_numbers, whole_if
 from .options import ReadOptions
 
 _LONGEST_FOOTER = 20
+# macOS stores é as e and an accent, and 한 as three letters.
+_LOOSE_MARKS = "[\u0300-\u036f\u1100-\u11ff\u3099\u309a]"
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|합\s*계|총\s*계|총합|소계|계|전체)\s*:?")
 
 
@@ -75,11 +77,12 @@ def _counts_rows(column: pd.Series) -> bool:
 def _typed(column: pd.Series, options: ReadOptions, notes: list[Message]) -> pd.Series:
     if column.name in options.text_columns:
         return column
-    if not column.count():
+    gaps = int(column.isna().to_numpy().sum()) if column.hasnans else 0
+    if gaps == len(column):
         notes.append(Message("reading.no_values", column=column.name))
         return column.astype("float64")
     if column.dtype.kind in "if":
-        notes += note_gaps(column.name, len(column) - column.count())
+        notes += note_gaps(column.name, gaps)
         return whole_if_possible(column)
     numbers, remarks = read_numbers(column, options.decimal_mark, force=column.name in options.number_columns)
     notes += remarks
@@ -88,8 +91,8 @@ def _typed(column: pd.Series, options: ReadOptions, notes: list[Message]) -> pd.
 
 def _tidy_text(column: pd.Series, notes: list[Message]) -> pd.Series:
     text = column.str.strip()
-    if (accented := text.str.contains("[\u0300-\u036f\u1100-\u11ff\u3099\u309a]")).any():
-        text = text.mask(accented, text[accented].str.normalize("NFC"))  # macOS stores é as e and an accent.
+    if not text.str.isascii().all() and text.str.contains(_LOOSE_MARKS).any():
+        text = text.str.normalize("NFC")
     marked = text.isin(TEXT_GAPS)
     if marked.any():
         others = text[~marked].dropna()

@@ -6,6 +6,7 @@ and ends its process if it gets none: one cell in a far corner would otherwise s
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -36,7 +37,7 @@ def sheet_as_text(file: BinaryIO, sheet: str | None) -> tuple[BinaryIO, str, tup
     except subprocess.TimeoutExpired:
         raise InputError("reading.sheet_too_large", limit=MAX_SHEET_CELLS) from None
     if done.returncode:
-        if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
+        if re.search(b"memory allocation|MemoryError|limit exceeded", done.stderr):
             raise InputError("reading.sheet_too_large", limit=MAX_SHEET_CELLS)
         raise InputError(
             "reading.locked_workbook" if b"PasswordError" in done.stderr else "reading.bad_workbook"

@@ -1,0 +1,50 @@
+"""pandas takes every # for a comment, even in #ff0000 or #N/A. So lines that are no rows are emptied here."""
+
+import io
+import re
+from collections import Counter
+from typing import TextIO
+
+from .layout import is_comment
+from .text import BLOCK, records
+
+
+class Stream(io.TextIOBase):
+    """Hands on text in blocks of whole lines, and counts what goes by."""
+
+    def __init__(
+        self, text: TextIO, separator: str, width: int, header_line: str, skip_comments: bool
+    ) -> None:
+        self.text, self.separator, self.width = text, separator, width
+        self.header_line, self.skip_comments = header_line, skip_comments
+        self.emptied: Counter[str] = Counter()  # By the code of the note that reports them.
+        self.first_comment = ""
+        self.quoted = False
+
+    def read(self, size: int | None = -1) -> str:
+        block = (self.text.read(BLOCK) + self.text.readline()).removesuffix("\x1a")
+        if "\0" in block:
+            block = block.replace("\0", "")
+        if self.header_line and self.header_line in block:
+            block, count = re.subn(f"(?m)^\ufeff?{re.escape(self.header_line)}", "\n", block)
+            self.emptied["reading.repeated_header"] += count
+        if self.skip_comments and ("#" in block or "`" in block):
+            block = self._without_comments(block)
+        self.quoted ^= '"' in block and block.count('"') % 2 == 1
+        return block
+
+    def _without_comments(self, block: str) -> str:
+        quoted, checked = self.quoted, 0
+
+        def replace(line: re.Match[str]) -> str:
+            nonlocal quoted, checked
+            quoted ^= block.count('"', checked, line.start()) % 2 == 1
+            checked = line.start()
+            if quoted or not is_comment(next(records([line[0]], self.separator))[0], self.width):
+                return line[0]
+            checked = line.end()
+            self.emptied["reading.comments"] += 1
+            self.first_comment = self.first_comment or line[0]
+            return ""
+
+        return re.sub(r"(?m)^ *(?:#|```).*", replace, block)
