@@ -36,6 +36,12 @@ FORMS = [
     ("sep=:\na:b\n1:2\n3:4\n", AB, "separator.other"),
     (" a   b\n 1\t 2 \n 3   4\n", AB, "separator.spaces"),
     ("```\n| a | b |\n|--:|---|\n| 1 | 2 |\n| 3 | 4 |\n```\n", AB, "separator.pipe"),
+    (
+        "home town   n\nNew York    1\nRome       22\n",
+        {"home town": ["New York", "Rome"], "n": [1, 22]},
+        "separator.wide",
+    ),
+    ("A survey of 2020\na b\n1 2\n3 4\n", AB, "skipped_top"),
     ("1,2\n3,4\n", UNNAMED, "no_header"),
     ('# from "x\n# a,b\n1,2\n3,4\n', AB, "names_in_comment"),
     ('# legs (0",2\n1,2\n3,4\n', UNNAMED, "skipped_top"),

@@ -14,7 +14,7 @@ import pandas as pd
 from ...messages import InputError, Message
 from .layout import COMMENT_STARTS
 from .numerals import NUMBER_GAPS
-from .options import SPACES, DecimalMark
+from .options import SPACES, WIDE_SPACES, DecimalMark
 from .stream import Stream
 from .text import count_separators, decoded, split
 
@@ -67,7 +67,8 @@ class Body:
 
     def _parse_at_once(self, path: str | None) -> pd.DataFrame | None:
         """Given a path, pandas reads in parallel. None unless every line turns out to be an ordinary row."""
-        if not (path and self.plain and self.encoding == "utf-8" and self.line_count > MANY_ROWS):
+        ordinary = self.plain and self.encoding == "utf-8" and self.separator != WIDE_SPACES
+        if not (path and ordinary and self.line_count > MANY_ROWS):
             return None
         settings = self._settings(self.plain)
         settings["dtype"] = dict.fromkeys(range(self.room + 1), "float64") | settings["dtype"]
@@ -124,7 +125,7 @@ class Body:
             "header": None,
             # One column to spare, since pandas cuts the first row of a chunk to fit.
             "names": list(range(self.room + 1)),
-            "sep": r"\s+" if self.separator == SPACES else self.separator,
+            "sep": {SPACES: r"\s+", WIDE_SPACES: "\t"}.get(self.separator, self.separator),
             "decimal": "." if self.decimal_mark == self.separator else self.decimal_mark,
             "dtype": {at: _TEXT for at in range(self.room) if at not in plain},
             "na_values": {at: NUMBER_GAPS if at in plain else [""] for at in range(self.room + 1)},
@@ -138,7 +139,7 @@ class Body:
 
     def _may_lack_cells(self, rows: int) -> bool:
         """Counting each row's cells is slow. Counting all separators is quick, and mostly shows no need."""
-        if rows < MANY_ROWS or self.separator == SPACES:
+        if rows < MANY_ROWS or self.separator in (SPACES, WIDE_SPACES):
             return True
         above = count_separators(io.BytesIO("".join(self.above).encode()), self.separator)
         return count_separators(self.file, self.separator) - above != rows * (self.width - 1)

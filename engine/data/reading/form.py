@@ -11,9 +11,16 @@ from .body import Body
 from .layout import Row, Sample, usual_width
 from .names import join_header
 from .numerals import NUMBER_GAPS, decimal_mark_shown
-from .options import SPACES, DecimalMark, ReadOptions
+from .options import SPACES, WIDE_SPACES, DecimalMark, ReadOptions
 
-_SEPARATOR_NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", SPACES: "spaces"}
+_SEPARATOR_NAMES = {
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    "|": "pipe",
+    SPACES: "spaces",
+    WIDE_SPACES: "wide",
+}
 
 
 def find_form(

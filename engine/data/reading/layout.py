@@ -42,6 +42,11 @@ class Sample:
         self.width = usual_width(filled[len(filled) // 2 :] if len(filled) > 5 else filled)
         self.written = [row[1:] if separator == SPACES and row[:1] == ["#"] else row for row in rows]
         self.rows = [[] if skip_comments and is_comment(row, self.width) else row for row in rows]
+        for at, row in enumerate(self.rows if separator == SPACES else []):
+            if len(row) == self.width or sum(kind_of_cell(cell) == "number" for cell in row) > 1:
+                break
+            if len(row) > self.width:  # A title falls apart into words, and must not pass for names.
+                self.rows[at] = [" ".join(row)]
         self.used = [at for at, row in enumerate(self.rows) if any(row)]
         self.lower = [self.rows[at] for at in self.used[len(self.used) // 2 :]]
         self.usual_fill = min(self.width, median_high(map(_fill, self.lower or [[]])))

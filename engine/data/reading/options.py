@@ -10,6 +10,7 @@ from ...messages import InputError
 MAX_HEADER_ROWS = 10
 MAX_SKIPPED_ROWS = 10_000
 SPACES = " "
+WIDE_SPACES = "  "
 
 DecimalMark = Literal[".", ","]
 RowCount = Annotated[int, Field(ge=0, le=MAX_SKIPPED_ROWS)]
@@ -21,8 +22,8 @@ class ReadOptions:
 
     sheet: str | None = None
     encoding: Annotated[str, Field(max_length=40)] | None = None
-    # One character. A space stands for any run of spaces and tabs.
-    separator: Annotated[str, Field(pattern=r"^[\t !#-~]$")] | None = None
+    # One character. A space stands for any run of spaces and tabs, and two for runs of two or more.
+    separator: Annotated[str, Field(pattern=r"^([\t !#-~]|  )$")] | None = None
     # Rows above the header, counting empty rows and comments.
     skip_rows: RowCount | None = None
     header_rows: Annotated[int, Field(ge=0, le=MAX_HEADER_ROWS)] | None = None

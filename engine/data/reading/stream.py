@@ -6,7 +6,8 @@ from collections import Counter
 from typing import TextIO
 
 from .layout import is_comment
-from .text import BLOCK, records
+from .options import WIDE_SPACES
+from .text import BLOCK, records, wide_spaces_to_tabs
 
 
 class Stream(io.TextIOBase):
@@ -31,7 +32,7 @@ class Stream(io.TextIOBase):
         if self.skip_comments and ("#" in block or "`" in block):
             block = self._without_comments(block)
         self.quoted ^= '"' in block and block.count('"') % 2 == 1
-        return block
+        return wide_spaces_to_tabs(block) if self.separator == WIDE_SPACES else block
 
     def _without_comments(self, block: str) -> str:
         quoted, checked = self.quoted, 0

@@ -15,13 +15,13 @@ from charset_normalizer import from_bytes
 from ...messages import InputError
 from .layout import COMMENT_STARTS, usual_width
 from .numerals import kind_of_cell
-from .options import MAX_SKIPPED_ROWS, SPACES
+from .options import MAX_SKIPPED_ROWS, SPACES, WIDE_SPACES
 
 BLOCK = 2**18
 LONGEST_LINE = 2**22
 SAMPLE_ROWS = 200
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
-SEPARATORS = (",", "\t", ";", "|", SPACES)
+SEPARATORS = (",", "\t", ";", "|", SPACES, WIDE_SPACES)
 
 
 def survey(file: BinaryIO) -> tuple[int, bytes]:
@@ -101,7 +101,13 @@ def first_lines(text: TextIO, skip: int) -> list[str]:
     return [line.replace("\0", "") for line in lines]
 
 
+def wide_spaces_to_tabs(text: str) -> str:
+    return re.sub(r"[ \t]{2,}", "\t", re.sub(r"(?m)^[ \t]+|(?<![ \t])[ \t]+$", "", text))
+
+
 def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == WIDE_SPACES:
+        lines, separator = map(wide_spaces_to_tabs, lines), "\t"
     if separator == SPACES:
         lines = (line.replace("\t", " ").strip() for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -155,8 +161,9 @@ def _score(lines: list[str], separator: str) -> float:
     cells = [cell.strip() for row in rows[-20:] for cell in row[:50]]
     numbers = sum(kind_of_cell(cell) == "number" for cell in cells) / len(cells)
     uncut = sum(bool(re.search('[\t;|]|^[^"]*"$', cell)) for cell in cells) / len(cells)
-    named = any(len(row) == width and "number" not in map(kind_of_cell, row[:50]) for row in rows[:5])
+    name_counts = (width, width - 1) if separator == SPACES and width > 2 else (width,)
+    named = any(len(row) in name_counts and "number" not in map(kind_of_cell, row[:50]) for row in rows[:5])
     score = even + numbers - uncut + 0.4 * named
-    if separator == SPACES:  # Spaces also stand between words, so they need better evidence.
+    if separator in (SPACES, WIDE_SPACES):  # Spaces also stand between words, so they need better evidence.
         return score - 0.25 if even == 1 or (numbers and even > 0.5) else 0
     return max(score + (separator != ",") * 0.01, 0.01)

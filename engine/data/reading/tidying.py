@@ -93,17 +93,18 @@ def _tidy_text(column: pd.Series, notes: list[Message]) -> pd.Series:
     text = column.str.strip()
     if not text.str.isascii().all() and text.str.contains(_LOOSE_MARKS).any():
         text = text.str.normalize("NFC")
+    short = text[text.str.len() <= max(map(len, TEXT_GAPS))]
+    if not {"", *TEXT_GAPS}.intersection(short.unique()):
+        return text
     marked = text.isin(TEXT_GAPS)
-    if marked.any():
-        others = text[~marked].dropna()
-        if (text == "NA").any() and len(others) and others.str.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM").all():
-            notes.append(Message("reading.na_kept", column=column.name))
-            marked &= text != "NA"
+    others = text[~marked].dropna()
+    if (text == "NA").any() and len(others) and others.str.fullmatch("[A-Z]{2}|EMEA|APAC|LATAM").all():
+        notes.append(Message("reading.na_kept", column=column.name))
+        marked &= text != "NA"
     if marked.any():
         marks = text[marked].unique().tolist()
         notes.append(Message("reading.text_gaps", column=column.name, count=marked.sum(), marks=marks))
-    gaps = marked | (text == "")
-    return text.mask(gaps) if gaps.any() else text
+    return text.mask(marked | (text == ""))
 
 
 def _note_totals(written: pd.DataFrame, frame: pd.DataFrame) -> list[Message]:
