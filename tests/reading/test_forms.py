@@ -42,6 +42,7 @@ FORMS = [
         "separator.wide",
     ),
     ("A survey of 2020\na b\n1 2\n3 4\n", AB, "skipped_top"),
+    ("a b\n1 2\n# hm\n3 4\n", AB, "comments"),
     ("1,2\n3,4\n", UNNAMED, "no_header"),
     ('# from "x\n# a,b\n1,2\n3,4\n', AB, "names_in_comment"),
     ('# legs (0",2\n1,2\n3,4\n', UNNAMED, "skipped_top"),

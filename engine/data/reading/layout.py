@@ -16,10 +16,12 @@ Row = list[str]
 COMMENT_STARTS = ("#", "```")
 
 
-def is_comment(row: Row, width: int) -> bool:
+def is_comment(row: Row, width: int, separator: str) -> bool:
     """`#ff0000,3,4` and `#,name,age` are rows of a table, although they start with #."""
     if not row or not row[0].startswith(COMMENT_STARTS):
         return False
+    if separator == SPACES and row[0] == "#":
+        return True
     return len(row) != width or bool(re.match(r"#[#\s]|```", row[0])) or (width > 1 and not any(row[1:]))
 
 
@@ -41,7 +43,7 @@ class Sample:
         filled = [row for row in rows if any(row)]
         self.width = usual_width(filled[len(filled) // 2 :] if len(filled) > 5 else filled)
         self.written = [row[1:] if separator == SPACES and row[:1] == ["#"] else row for row in rows]
-        self.rows = [[] if skip_comments and is_comment(row, self.width) else row for row in rows]
+        self.rows = [[] if skip_comments and is_comment(row, self.width, separator) else row for row in rows]
         for at, row in enumerate(self.rows if separator == SPACES else []):
             if len(row) == self.width or sum(kind_of_cell(cell) == "number" for cell in row) > 1:
                 break

@@ -150,7 +150,7 @@ def _parse(
     def example(code: str, rows: pd.Series) -> list[Message]:
         if not rows.any():
             return []
-        row = int(rows.index[rows.argmax()])
+        row = int(rows.index[int(rows.argmax())])
         return [Message(code, column=name, row=row + 1, value=text[row], number=f"{values[row]:.15g}")]
 
     marked = text.str.contains("[.,]")

@@ -41,7 +41,8 @@ class Stream(io.TextIOBase):
             nonlocal quoted, checked
             quoted ^= block.count('"', checked, line.start()) % 2 == 1
             checked = line.start()
-            if quoted or not is_comment(next(records([line[0]], self.separator))[0], self.width):
+            row = next(records([line[0]], self.separator))[0]
+            if quoted or not is_comment(row, self.width, self.separator):
                 return line[0]
             checked = line.end()
             self.emptied["reading.comments"] += 1
