@@ -1,3 +1,27 @@
-from .messages import InputError, Message
+"""Gradient descent in NumPy, written to be read. docs/architecture.md gives the order in which to read it."""
 
-__all__ = ["InputError", "Message"]
+from .data.builtin import BuiltIn
+from .data.dataset import Dataset
+from .data.reading import ReadOptions, Table, read_table
+from .experiment import Experiment, Upload
+from .messages import InputError, Message
+from .run import Run
+from .settings import Dense, Settings
+from .training import sweep, train
+
+__all__ = [
+    "BuiltIn",
+    "Dataset",
+    "Dense",
+    "Experiment",
+    "InputError",
+    "Message",
+    "ReadOptions",
+    "Run",
+    "Settings",
+    "Table",
+    "Upload",
+    "read_table",
+    "sweep",
+    "train",
+]

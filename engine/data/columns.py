@@ -1,0 +1,57 @@
+"""A model takes numbers. What can be made of a column depends on what it holds."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ..messages import InputError, Message
+from .reading import read_numbers
+
+Kind = Literal["numbers", "categories", "dates", "free_text", "empty"]
+
+MAX_CATEGORIES = 200
+# Squares of anything larger overflow even float64, so no scaler could measure it.
+LARGEST_VALUE = 1e150
+_DATE = r"\s*(?:\d{4}[-/.]\s?\d{1,2}(?:[-/.]\s?\d{1,2})?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4})\.?(?:[ T].*)?"
+
+
+def as_numbers(column: pd.Series) -> tuple[pd.Series | None, list[Message]]:
+    """The column as numbers, if that is what it holds, with a note on each word that stood among them."""
+    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind in "mMc":
+        return None, []
+    if column.dtype.kind in "biuf":
+        return column, []
+    return read_numbers(column.astype("str"))
+
+
+def as_labels(column: pd.Series) -> pd.Series:
+    """The column as text, with 3.0 written as 3: a gap elsewhere in a column must not rename its categories."""
+    labels = column.astype("str")
+    return labels.str.removesuffix(".0") if column.dtype.kind == "f" else labels.str.strip()
+
+
+def as_floats(column: pd.Series) -> np.ndarray:
+    """Gaps become NaN. Infinite values are refused: they would be mistaken for a run that blew up."""
+    values = column.to_numpy(np.float64, na_value=np.nan)
+    if (wild := np.abs(values) > LARGEST_VALUE).any():
+        row = int(wild.argmax())
+        raise InputError("data.infinite", column=column.name, row=row + 1, value=values[row])
+    return values
+
+
+def kind_of(column: pd.Series) -> Kind:
+    """For a column that has been through `as_numbers`."""
+    if not column.count():
+        return "empty"
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return "categories"
+    if column.dtype.kind in "biuf":
+        return "numbers"
+    present = column.dropna()
+    if column.dtype.kind in "mM" or present.head(200).astype("str").str.fullmatch(_DATE).mean() > 0.9:
+        return "dates"
+    # A category teaches nothing unless it comes up again.
+    distinct = present.astype("str").nunique()
+    repeats = distinct <= len(present) / 2 or (distinct <= 5 and distinct < len(present))
+    return "categories" if repeats and distinct <= MAX_CATEGORIES else "free_text"

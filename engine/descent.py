@@ -1,0 +1,71 @@
+"""Gradient descent itself: measure the cost, find its gradient, step the other way, and repeat.
+
+This is the engine's only training loop. It can start from any saved state, and always carries an axis of runs.
+It never clips, warns or lowers the rate: blowing up is a result worth seeing.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .batches import Batches
+from .model import Model
+from .network import Network
+from .optimizers import OPTIMIZERS
+from .penalties import Penalty
+from .settings import Settings
+
+
+class Descent:
+    """Runs that differ only in their learning rates, all at the same step.
+
+    `state` is (1 + memories) x runs x size: the parameters, then what the optimizer remembers.
+    """
+
+    def __init__(
+        self, model: Model, batches: Batches, members: Sequence[Settings], step: int, state: np.ndarray
+    ) -> None:
+        self.batches, self.members, self.step, self.state = batches, members, step, state
+        shared = members[0]
+        self.parameters = state[0]
+        self.optimizer = OPTIMIZERS[shared.optimizer](state[1:])
+        self.penalty = Penalty(model, shared.l1, shared.l2)
+        self.networks = {
+            rows: Network(model, self.parameters, rows) for rows in {batches.size, batches.last_size}
+        }
+
+    def advance(self, stop: int) -> np.ndarray:
+        """Update until step `stop`. Returns updates x runs: each batch's mean cost, before its update."""
+        first = self.step
+        costs = np.full((stop - first, len(self.members)), np.nan, self.state.dtype)
+        changes = [step for step, _ in self.members[0].rate_changes if first < step < stop]
+        with np.errstate(all="ignore"):
+            for end in (*changes, stop):
+                # Once every weight is NaN, nothing can ever change again.
+                if not np.isnan(self.parameters).all():
+                    self._descend(end, costs[self.step - first : end - first])
+                self.step = end
+            costs /= self.batches.sizes(first, stop)[:, None]
+        return costs
+
+    def _descend(self, stop: int, costs: np.ndarray) -> None:
+        parameters, optimizer, penalty, networks = (
+            self.parameters,
+            self.optimizer,
+            self.penalty,
+            self.networks,
+        )
+        rates = np.array([[member.rate_at(self.step)] for member in self.members], parameters.dtype)
+        steps = range(self.step, stop)
+        for step, (x, y), cost in zip(steps, self.batches.between(self.step, stop), costs, strict=True):
+            gradient = networks[y.shape[1]].backpropagate(x, y, cost)
+            penalty.add_to(gradient, parameters)
+            parameters -= np.multiply(rates, optimizer.direction(gradient, step), out=gradient)
+
+    def gradient(self) -> np.ndarray:
+        """runs x size: the gradient that the next update will use, penalties included."""
+        x, y = next(self.batches.between(self.step, self.step + 1))
+        with np.errstate(all="ignore"):
+            gradient = self.networks[y.shape[1]].backpropagate(x, y, np.empty(len(self.members), y.dtype))
+            self.penalty.add_to(gradient, self.parameters)
+        return gradient.copy()

@@ -1,0 +1,62 @@
+"""An experiment is all that it takes to repeat a run: where the data comes from, and the settings.
+
+It is small and hashable, so it serves as cache key, link, saved file, ghost, race entry and undo step.
+"""
+
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from .checking import Checked
+from .data.builtin import BuiltIn
+from .data.dataset import Dataset
+from .data.reading import ReadOptions, Table
+from .data.targets import Task
+from .settings import Settings
+
+FileName = Annotated[str, Field(max_length=255)]
+Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{0,64}$")]
+
+
+@dataclass(frozen=True)
+class Upload(Checked):
+    """A user's file, known by the hash of its bytes, with the choices that turn it into a dataset."""
+
+    file: FileName
+    digest: Digest
+    target: tuple[str, ...] = ()
+    task: Task | None = None
+    left_out: tuple[str, ...] = ()
+    categorical: tuple[str, ...] = ()
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    test_file: FileName = ""
+    test_digest: Digest = ""
+
+    def load(self, table: Table, test: Table | None = None) -> Dataset:
+        test_frame = None if test is None else test.frame
+        return Dataset.from_frame(
+            table.frame,
+            self.target,
+            self.task,
+            test_frame,
+            left_out=self.left_out,
+            categorical=self.categorical,
+        )
+
+
+Source = BuiltIn | Upload
+
+
+@dataclass(frozen=True)
+class Experiment:
+    source: Source
+    settings: Settings
+
+    @classmethod
+    def starting(cls, name: str) -> "Experiment":
+        """A built-in table with its starting settings."""
+        return cls(source := BuiltIn(name), source.settings)
+
+    def changed(self, **changes: Any) -> "Experiment":
+        return replace(self, settings=self.settings.changed(**changes))

@@ -1,0 +1,93 @@
+"""The forward pass turns inputs into outputs. The backward pass is the chain rule, from the last layer back.
+
+Arrays are runs x features x rows. The axis of runs lets the same lines train one model or a whole sweep, and
+with rows last, sums over classes run along long stretches of memory. Every buffer is made once and reused.
+"""
+
+import numpy as np
+
+from .activations import ACTIVATIONS
+from .model import Model
+
+# Passes over more numbers than this go in blocks, which bounds memory and keeps them in the CPU's cache.
+BLOCK_NUMBERS = 2**18
+
+
+class HiddenLayer:
+    """a = activation(W x), followed by a row of ones that feeds the next layer's bias."""
+
+    def __init__(self, weights: np.ndarray, next_weights: np.ndarray, activation: str, rows: int) -> None:
+        runs, units, _ = weights.shape
+        self.weights, self.activation = weights, ACTIVATIONS[activation](weights.dtype)
+        self.with_ones = np.ones((runs, units + 1, rows), weights.dtype)
+        self.a, self.by_rows = self.with_ones[:, :-1], self.with_ones.mT
+        self.delta, self.spare = np.empty((2, runs, units, rows), weights.dtype)
+        self.back_weights = next_weights[..., :-1].mT
+        # Behind a single output the matrix product is an outer product, which `multiply` does faster.
+        self.send_back = np.multiply if next_weights.shape[1] == 1 else np.matmul
+
+    def forward(self, x: np.ndarray) -> np.ndarray:
+        self.activation.apply(np.matmul(self.weights, x, out=self.a), self.spare)
+        return self.with_ones
+
+    def backward(self, next_delta: np.ndarray) -> np.ndarray:
+        """From d(cost)/dz of the next layer to that of this one."""
+        self.send_back(self.back_weights, next_delta, out=self.delta)
+        self.activation.slope(self.a, out=self.spare)
+        return np.multiply(self.delta, self.spare, out=self.delta)
+
+
+class Network:
+    """A model bound to its parameters (runs x size), for batches of one number of rows."""
+
+    def __init__(self, model: Model, parameters: np.ndarray, rows: int) -> None:
+        weights = model.layers(parameters)
+        self.hidden = [
+            HiddenLayer(weights[index], weights[index + 1], activation, rows)
+            for index, activation in enumerate(model.activations)
+        ]
+        self.last_weights = weights[-1]
+        self.z = np.empty((len(parameters), model.sizes[-1], rows), model.dtype)
+        self.cost = model.cost(self.z)
+        self.gradient = np.empty_like(parameters)
+        self.first_gradient, *later_gradients = model.layers(self.gradient)
+        self.backwards = list(zip(self.hidden, later_gradients, strict=True))[::-1]
+
+    def forward(self, x: np.ndarray) -> np.ndarray:
+        """The last layer's outputs for x, which is (inputs + 1) x rows."""
+        for layer in self.hidden:
+            x = layer.forward(x)
+        return np.matmul(self.last_weights, x, out=self.z)
+
+    def backpropagate(self, x: np.ndarray, y: np.ndarray, total_cost: np.ndarray) -> np.ndarray:
+        """The gradient of the batch's mean cost. A layer's share is its delta times its inputs."""
+        self.forward(x)
+        self.cost.measure(y, total_cost)
+        delta = self.z
+        for layer, gradient_after in self.backwards:
+            np.matmul(delta, layer.by_rows, out=gradient_after)
+            delta = layer.backward(delta)
+        np.matmul(delta, x.T, out=self.first_gradient)
+        return self.gradient
+
+
+def outputs(model: Model, parameters: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """runs x outputs x rows, for any number of parameter vectors and of rows."""
+    runs, rows, units = len(parameters), x.shape[1], sum(model.sizes[1:])
+    found = np.empty((runs, model.sizes[-1], rows), model.dtype)
+    rows_at_once = max(1, min(rows, BLOCK_NUMBERS // units))
+    runs_at_once = max(1, min(runs, BLOCK_NUMBERS // (units * rows_at_once)))
+    held = np.zeros((runs_at_once, model.size), model.dtype)
+    network = Network(model, held, rows_at_once)
+    with np.errstate(all="ignore"):
+        for run in _block_starts(runs, runs_at_once):
+            held[:] = parameters[run : run + runs_at_once]
+            for row in _block_starts(rows, rows_at_once):
+                block = slice(row, row + rows_at_once)
+                found[run : run + runs_at_once, :, block] = network.forward(x[:, block])
+    return found
+
+
+def _block_starts(count: int, size: int) -> list[int]:
+    """The last block overlaps the one before, so that all are of one size and share their buffers."""
+    return [min(start, count - size) for start in range(0, count, size)]
