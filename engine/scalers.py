@@ -24,14 +24,17 @@ def minmax(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def zscore(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The mean becomes 0 and the standard deviation 1. A skewed column stays skewed."""
-    return rows.mean(axis=0), rows.std(axis=0)
+    mean = rows.mean(axis=0)
+    deviations = rows - mean
+    return mean, np.sqrt(np.vecdot(deviations, deviations, axis=0) / len(rows))
 
 
 def robust(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The median becomes 0 and the middle half of the values spans 1, whatever the outliers do."""
-    low, median, high = np.percentile(rows, [25, 50, 75], axis=0)
+    # NumPy sorts faster than it searches unsorted values for percentiles.
+    low, median, high = np.percentile(np.sort(rows, axis=0), [25, 50, 75], axis=0, overwrite_input=True)
     mostly_one_value = high - low <= ROUNDING * np.abs(median)
-    return median, np.where(mostly_one_value, rows.std(axis=0), high - low)
+    return median, np.where(mostly_one_value, zscore(rows)[1], high - low)
 
 
 MEASURES = {"none": none, "minmax": minmax, "zscore": zscore, "robust": robust}

@@ -10,6 +10,9 @@ import pandas as pd
 from ..messages import Message
 from .dataset import Dataset, read_inputs, with_columns
 
+# Numbers may come as plain arrays, which spares each column a trip through pandas.
+Columns = pd.DataFrame | Mapping[str, pd.Series | np.ndarray]
+
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
@@ -17,17 +20,15 @@ class Encoder:
     categories: dict[str, list[str]]
 
     @classmethod
-    def fit(cls, data: Dataset, training_rows: pd.DataFrame) -> "Encoder":
+    def fit(cls, data: Dataset, training_rows: Columns) -> "Encoder":
         fillers, categories = dict[str, float | str](), {}
         for name in data.inputs:
             if name in data.categorical:
-                counts = training_rows[name].value_counts().sort_index()
+                counts = pd.Series(training_rows[name]).value_counts().sort_index()
                 categories[name] = counts.index.tolist() or [""]
                 fillers[name] = str(counts.idxmax()) if len(counts) else ""
             else:
-                values = training_rows[name].to_numpy()
-                present = values[~np.isnan(values)]
-                fillers[name] = float(np.median(present)) if len(present) else 0.0
+                fillers[name] = _median(np.asarray(training_rows[name]))
         return cls(fillers, categories)
 
     @cached_property
@@ -35,16 +36,18 @@ class Encoder:
         """For each encoded column: the input that it comes from, and its category if it stands for one."""
         return [(name, category) for name in self.fillers for category in self.categories.get(name, [None])]
 
-    def encode(self, columns: pd.DataFrame | Mapping[str, pd.Series]) -> np.ndarray:
+    def encode(self, columns: Columns) -> np.ndarray:
         """rows x features. A category that training never met is 0 in all of its input's columns."""
         features: list[np.ndarray] = []
         for name, filler in self.fillers.items():
-            column = columns[name].fillna(filler)
             if name in self.categories:
+                column = pd.Series(columns[name]).fillna(filler)
                 codes = pd.Index(self.categories[name]).get_indexer(pd.Index(column))
                 features += [codes == code for code in range(len(self.categories[name]))]
             else:
-                features.append(column.to_numpy())
+                values = np.asarray(columns[name], np.float64)
+                gaps = np.isnan(values)
+                features.append(np.where(gaps, filler, values) if gaps.any() else values)
         return np.array(features, np.float64).T
 
     def read(self, frame: pd.DataFrame) -> tuple[dict[str, pd.Series], list[Message]]:
@@ -61,3 +64,13 @@ class Encoder:
             ):
                 notes.append(Message("data.unseen_category", column=name, values=sorted(unseen)))
         return columns, notes
+
+
+def _median(values: np.ndarray) -> float:
+    """Of the values that are present, or 0 if none is. One partition is several times faster than np.median."""
+    present = len(values) - np.count_nonzero(np.isnan(values))
+    if not present:
+        return 0.0
+    middle = present // 2
+    parted = np.partition(values, middle)  # NaN counts as the largest value
+    return float(parted[middle] if present % 2 else (parted[:middle].max() + parted[middle]) / 2)

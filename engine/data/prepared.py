@@ -14,7 +14,7 @@ from ..randomness import stream
 from ..scalers import Scaler
 from ..settings import Settings
 from .dataset import Dataset
-from .encoding import Encoder
+from .encoding import Columns, Encoder
 from .splitting import split
 from .targets import encode_target
 
@@ -80,7 +80,8 @@ class Transform:
         return self.scaled_inputs(self.encoder.encode(self.encoder.read(frame)[0]))
 
     def scaled_inputs(self, encoded: np.ndarray) -> np.ndarray:
-        x = np.ones((encoded.shape[1] + 1, len(encoded)), self.dtype)
+        x = np.empty((encoded.shape[1] + 1, len(encoded)), self.dtype)
+        x[-1] = 1
         with np.errstate(over="ignore"):
             x[:-1] = self.input_scaler.transform(encoded).T
         return x
@@ -137,9 +138,16 @@ def _prepare(data: Dataset, settings: Settings) -> Prepared:
     actual = encode_target(data.frame[data.target], data.classes)
     fraction = settings.test_fraction if data.test is None else 0
     train_at, test_at = split(actual, bool(data.classes), fraction, settings.shuffle_split, settings.seed)
-    train_frame = data.frame.iloc[train_at] if len(test_at) else data.frame
-    encoder = Encoder.fit(data, train_frame)
-    encoded = encoder.encode(train_frame)
+    columns = {
+        str(name): cells.to_numpy() if cells.dtype.kind == "f" else cells for name, cells in data.frame.items()
+    }
+
+    def columns_at(positions: np.ndarray) -> Columns:
+        return {name: columns[name].take(positions) for name in data.inputs}
+
+    train_columns = columns_at(train_at) if len(test_at) else columns
+    encoder = Encoder.fit(data, train_columns)
+    encoded = encoder.encode(train_columns)
     target_kind = settings.normalization if settings.scale_target and not data.classes else "none"
     transform = Transform(
         encoder,
@@ -157,5 +165,5 @@ def _prepare(data: Dataset, settings: Settings) -> Prepared:
         test_actual = encode_target(data.test[data.target], data.classes)
         test = rows(encoder.encode(data.test), test_actual, np.arange(len(data.test)))
     elif len(test_at):
-        test = rows(encoder.encode(data.frame.iloc[test_at]), actual[test_at], test_at)
+        test = rows(encoder.encode(columns_at(test_at)), actual[test_at], test_at)
     return Prepared(rows(encoded, actual[train_at], train_at), test, transform)

@@ -14,7 +14,7 @@ def split(
     rows = len(target)
     wanted = min(max(1, round(rows * fraction)), rows - FEWEST_TRAINING_ROWS) if fraction else 0
     held_out = np.zeros(rows, bool)
-    if not shuffle:
+    if not shuffle or not wanted:
         held_out[rows - wanted :] = True
     else:
         order = stream(seed, "split").permutation(rows)
