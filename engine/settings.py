@@ -73,4 +73,6 @@ class Settings(Checked):
         redrawn = any(
             name in changes and changes[name] != getattr(self, name) for name in ("seed", "init", "hidden")
         )
-        return replace(self, **({"start": None} if redrawn else {}) | changes)
+        if redrawn:
+            changes.setdefault("start", None)
+        return replace(self, **changes)

@@ -1,0 +1,5 @@
+import streamlit as st
+
+from ui import server
+
+app = st.App("ui/shell.py", routes=server.routes(), lifespan=server.lifespan)

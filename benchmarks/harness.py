@@ -1,0 +1,102 @@
+"""A real server on loopback and a real Chromium, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+
+ROOT = Path(__file__).parent.parent
+STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
+PATIENCE_MS = 40_000
+
+
+@dataclass
+class Server:
+    url: str
+    port: int
+    process: subprocess.Popen[bytes]
+    output: IO[bytes]
+
+    def log(self) -> str:
+        return Path(self.output.name).read_text(encoding="utf-8", errors="replace")
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def serving(
+    *flags: str, port: int = 0, base: str = "", command: Sequence[str] = STREAMLIT, cwd: Path = ROOT
+) -> Iterator[Server]:
+    port = port or free_port()
+    url = f"http://127.0.0.1:{port}/{base}".rstrip("/")
+    flags = (
+        f"--server.port={port}",
+        "--server.headless=true",
+        *([f"--server.baseUrlPath={base}"] if base else []),
+        *flags,
+    )
+    with tempfile.NamedTemporaryFile() as output:
+        server = Server(
+            url, port, subprocess.Popen([*command, *flags], cwd=cwd, stdout=output, stderr=output), output
+        )
+        try:
+            deadline = time.monotonic() + 60
+            while not _is_up(url):
+                if server.process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"The server did not start:\n{server.log()}")
+                time.sleep(0.1)
+            yield server
+        finally:
+            server.process.kill()
+            server.process.wait()
+
+
+def _is_up(url: str) -> bool:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with suppress(OSError), direct.open(f"{url}/_stcore/health", timeout=2):
+        return True
+    return False
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The one on PATH, or else Playwright's own."""
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+
+
+def player(page: Page) -> Locator:
+    return page.get_by_test_id("player")
+
+
+def press(page: Page, name: str) -> None:
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def settle(page: Page) -> None:
+    """Wait until Streamlit has finished its rerun."""
+    page.wait_for_timeout(150)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()

@@ -1,0 +1,44 @@
+import streamlit as st
+
+from engine import BuiltIn, Message
+from ui import card, playground, race, sharing, state, takeaways, uploads
+from ui.controls import bar, formulas, rate
+from ui.controls.tools import tool
+from ui.text import t
+
+experiment = state.experiment()
+state.complete_link()
+controls = st.popover(t("ui.projector.controls")) if state.is_projector() else st.container()
+with st.container(key="status"):
+    run = state.current_run()
+with controls:
+    wants_suggestion = bar.draw(experiment, run)
+if run is None:
+    uploads.summary(experiment)
+    st.stop()
+
+ended = playground.play(experiment, reserve=370 if state.is_projector() else 322)
+below, beside = st.columns([3.1, 1], gap="small") if not state.is_projector() else (st.container(), None)
+if beside:
+    with beside, st.container(key="tools", horizontal=True):
+        takeaways.tools(experiment, run)
+        sharing.tool([experiment])
+        race.pin_button(experiment)
+        tool(t("ui.formula.button"), "function", "formulas", lambda: formulas.draw(run))
+        tool(t("card.homemade.button"), "bug_report", "homemade", lambda: card.homemade(experiment, run))
+
+with below, st.container(key="card", border=True, gap="xsmall"):
+    if wants_suggestion and (suggested := rate.suggestion(experiment)):
+        rate.set_rate(suggested)
+        state.notify(Message("ui.rate.suggested", rate=suggested))
+        st.rerun()
+    if ended and not state.is_hidden("diagnosis"):
+        card.draw(experiment, playground.KEY)
+    else:
+        if isinstance(experiment.source, BuiltIn):
+            st.markdown(t(f"datasets.{experiment.source.name}.teaches"))
+            st.markdown(t("card.hint_hidden" if "hide" in st.query_params else "card.hint"))
+            st.caption(t(f"datasets.{experiment.source.name}.credit"))
+        else:
+            uploads.summary(experiment)
+        card.undo_button(experiment)

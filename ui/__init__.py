@@ -1,0 +1,1 @@
+"""The app. Imports run one way: pages -> ui -> engine."""

@@ -1,0 +1,1 @@
+"""Runs as Plotly figures, and the marks that move over them."""

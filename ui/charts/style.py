@@ -1,0 +1,85 @@
+"""One look for every chart. The colours stay apart for colour-blind eyes, and work on light and on dark."""
+
+from typing import Any
+
+import numpy as np
+
+# After Okabe and Ito's palette.
+BLUE, ORANGE, GREEN, PINK, SKY, VERMILION = "#1f7fd0", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
+GREY, GRID = "#8a93a0", "rgba(138,147,160,0.22)"
+TRAIN, TEST, FAILURE = BLUE, ORANGE, "#d6246e"
+SERIES = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, "#8d6bd1", "#b5a800", "#8c6d4f", GREY)
+DASHES = {"solid": [], "dash": [7, 4], "dot": [2, 3], "dashdot": [8, 3, 2, 3], "longdash": [13, 5]}
+
+
+def series_color(index: int) -> str:
+    return SERIES[index % len(SERIES)]
+
+
+def fade(color: str, opacities: np.ndarray) -> np.ndarray:
+    """A palette for a grid: one colour at these opacities, so that the page's own background shows through."""
+    rgb = list(bytes.fromhex(color[1:]))
+    return np.column_stack([np.tile(rgb, (len(opacities), 1)), opacities * 255]).astype(np.uint8)
+
+
+# Negative is orange, zero is clear, positive is blue.
+SIGNED = np.concatenate([fade(ORANGE, np.linspace(0.92, 0.04, 32)), fade(BLUE, np.linspace(0.04, 0.85, 32))])
+
+
+def axis(title: str = "", **more: Any) -> dict[str, Any]:
+    look = {
+        "gridcolor": GRID,
+        "zeroline": False,
+        "automargin": True,
+        "exponentformat": "e",
+        "separatethousands": True,
+    }
+    return look | {"title": {"text": title, "standoff": 4}} | more
+
+
+def bare_axis(low: float, high: float, ticks: dict[float, str] | None = None, **more: Any) -> dict[str, Any]:
+    """An axis that only places things, with names at some positions. The names must be safe chart text."""
+    names = {"tickmode": "array", "tickvals": list(ticks or {}), "ticktext": list((ticks or {}).values())}
+    return axis(range=[low, high], showgrid=False, showticklabels=bool(ticks), **names) | more
+
+
+def figure(traces: list[dict[str, Any]], **layout: Any) -> dict[str, Any]:
+    look = {
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "margin": {"l": 48, "r": 12, "t": 26, "b": 36},
+        "hovermode": "closest",
+        "showlegend": any(trace.get("showlegend", "name" in trace) for trace in traces),
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+    }
+    return {"data": traces, "layout": look | layout}
+
+
+def line_key(name: str, color: str, dash: str = "solid") -> dict[str, Any]:
+    """A legend entry for a line that the canvas draws."""
+    return {
+        "type": "scatter",
+        "x": [None],
+        "y": [None],
+        "mode": "lines",
+        "name": name,
+        "line": {"color": color, "dash": dash},
+    }
+
+
+def point_key(name: str, color: str, symbol: str) -> dict[str, Any]:
+    marker = {"color": color, "symbol": symbol, "size": 8}
+    return {"type": "scatter", "x": [None], "y": [None], "mode": "markers", "name": name, "marker": marker}
+
+
+def padded(values: np.ndarray, share: float = 0.06) -> list[float]:
+    low, high = float(values.min()), float(values.max())
+    margin = (high - low) * share or abs(high) * share or 1.0
+    return [low - margin, high + margin]

@@ -1,0 +1,1 @@
+"""Widgets that are drawn from the URL, and that edit it."""

@@ -1,0 +1,100 @@
+"""A widget for each setting, with its line of help."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from engine import Dense, Settings
+from engine.checking import choices
+
+from .. import limits, state
+from ..text import plain, t
+from .widgets import bound
+
+Edit = Callable[..., Any]
+
+# The engine checks every range and says what is wrong. These only give the arrows a sensible stride.
+_NUMBERS: dict[str, dict[str, Any]] = {
+    "steps": {"step": 100},
+    "seed": {"step": 1},
+    "l1": {"step": 0.001, "format": "%g"},
+    "l2": {"step": 0.001, "format": "%g"},
+    "test_fraction": {"step": 0.05, "format": "%g"},
+    "batch_size": {"step": 1, "value": None},
+}
+
+
+def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -> None:
+    """For every setting but the rate, which has a file of its own. `edit` is called as edit(name=value)."""
+    if name == "hidden":
+        layers(settings, edit)
+        return
+    widget: Callable[..., Any] = st.toggle
+    if options := choices(Settings, name):
+        widget = st.selectbox
+        more |= {"options": options, "format_func": _namer(name), "filter_mode": None}
+    elif name in _NUMBERS:
+        widget = st.number_input
+        more |= _NUMBERS[name] | {"placeholder": plain("ui.all_rows") if name == "batch_size" else None}
+    label, help_line = t(f"ui.field.{name}"), t(f"ui.help.{name}")
+    bound(
+        widget,
+        label,
+        name,
+        getattr(settings, name),
+        lambda value: edit(**{name: value}),
+        help=help_line,
+        **more,
+    )
+
+
+def layers(settings: Settings, edit: Edit = state.edit) -> None:
+    hidden = settings.hidden
+
+    def put(index: int, *replacement: Dense) -> None:
+        edit(hidden=(*hidden[:index], *replacement, *hidden[index + 1 :]))
+
+    def row(index: int, layer: Dense) -> None:
+        bound(
+            st.number_input,
+            t("ui.layers.units", number=index + 1),
+            f"units{index}",
+            layer.units,
+            lambda units: put(index, Dense(units, layer.activation)),
+            min_value=1,
+            max_value=limits.MAX_UNITS,
+            width=150,
+        )
+        bound(
+            st.selectbox,
+            t("ui.field.activation"),
+            f"activation{index}",
+            layer.activation,
+            lambda activation: put(index, Dense(layer.units, activation)),
+            options=choices(Dense, "activation"),
+            format_func=_namer("activation"),
+            filter_mode=None,
+            help=t("ui.help.activation"),
+            width=150,
+        )
+        st.button(t("ui.layers.remove"), key=f"remove{index}", on_click=put, args=(index,))
+
+    st.caption(t("ui.help.hidden"))
+    for index, layer in enumerate(hidden):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            row(index, layer)
+    added = hidden[-1] if hidden else Dense(8, "tanh")
+    st.button(
+        t("ui.layers.add"),
+        icon=":material/add:",
+        key="add-layer",
+        on_click=put,
+        args=(len(hidden), added),
+        disabled=len(hidden) >= limits.MAX_LAYERS,
+    )
+
+
+def _namer(name: str) -> Callable[[str], str]:
+    owner = Dense if name == "activation" else Settings
+    return {value: plain(f"ui.choice.{name}.{value}") for value in choices(owner, name)}.__getitem__

@@ -1,0 +1,48 @@
+"""The strip at the top of every page: the pages, the language and the projector view."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from . import links, navigation, state
+from .controls import widgets
+from .text import LANGUAGES, language, t
+
+_STYLES = Path(__file__).parent / "styles"
+
+
+def draw(current: st.Page) -> None:
+    projector, here = state.is_projector(), current.url_path or navigation.PAGES[0]
+    sheets = [file for file in sorted(_STYLES.glob("*.css")) if projector or file.stem != "projector"]
+    st.html(f"<style>{''.join(file.read_text(encoding='utf-8') for file in sheets)}</style>")
+    # A lesson has settings of its own, which are no business of the other pages.
+    names = state.PRESENTATION if here == "lessons" else (*state.PRESENTATION, *links.PARAMETERS, "race")
+    query = {name: value for name, value in st.query_params.items() if name in names}
+    with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(":primary[:material/trending_down:] **Descent Lab**", width="content")
+        for name, page in navigation.pages().items():
+            with st.container(key=f"nav-{name}{'-current' * (name == here)}", width="content"):
+                st.page_link(
+                    page,
+                    label=t(f"ui.page.{name}"),
+                    query_params=state.presentation() if name == "lessons" else query,
+                )
+        st.space("stretch")
+        st.button(
+            t("ui.projector.leave" if projector else "ui.projector.enter"),
+            icon=":material/fullscreen_exit:" if projector else ":material/present_to_all:",
+            type="tertiary",
+            key="projector",
+            on_click=lambda: state.set_parameters(view=None if projector else "projector"),
+        )
+        widgets.bound(
+            st.segmented_control,
+            t("ui.language"),
+            "lang",
+            language(),
+            lambda code: state.set_parameters(lang=code),
+            options=list(LANGUAGES),
+            format_func=LANGUAGES.get,
+            required=True,
+            label_visibility="collapsed",
+        )

@@ -1,0 +1,25 @@
+"""The pages, and the ways between them. The experiment travels along in the query."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import streamlit as st
+
+from .text import plain
+
+PAGES = ("playground", "data", "compare", "lessons")
+_FOLDER = Path(__file__).parent.parent / "pages"
+
+
+def pages() -> dict[str, st.Page]:
+    return {name: page(name) for name in PAGES}
+
+
+def page(name: str) -> st.Page:
+    title = plain("ui.page_title", page=plain(f"ui.page.{name}"))
+    return st.Page(_FOLDER / f"{name}.py", title=title, url_path=name, default=name == PAGES[0])
+
+
+def go(name: str, query: Mapping[str, str]) -> None:
+    """Open a page with this query, usually from `state.query_for`."""
+    st.switch_page(page(name), query_params=dict(query))

@@ -1,0 +1,1 @@
+"""The live player: Python trains and sends frames, and the browser draws them."""

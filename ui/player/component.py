@@ -1,0 +1,85 @@
+"""The player as a Streamlit element. Streamlit carries the scene and the events; frames go by plain HTTP."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from .. import server, state
+from ..visitors import visitor
+from .screens import Screen
+from .show import Show
+
+_LOADER = """
+export default function (component) {
+  const adapter = import(`${component.data.assets}/streamlit.js`);
+  adapter.then((module) => module.render(component));
+  return () => adapter.then((module) => module.unmount(component));
+}
+"""
+
+Handler = Callable[[dict[str, Any]], Any]
+
+
+def player(
+    show: Show,
+    *,
+    key: str,
+    identity: object,
+    family: object = None,
+    handlers: Mapping[str, Handler] | None = None,
+    reserve: int = 330,
+    autoplay: bool = True,
+) -> bool:
+    """Draw the player, and return whether playback has reached the end of this show.
+
+    A new `identity` replays from the start (at once, with `autoplay`, if the visitor has played before), unless
+    `family` is unchanged too: then it carries on from the step on screen. The same identity leaves playback alone.
+    `handlers` run as callbacks, by event type, and the player offers only what has one: "more" (train further),
+    "rate" (step, rate), "click" (see Panel), and "next" and "previous" (a clicker's keys, at either end).
+    The player is as tall as the window, less `reserve` pixels.
+    """
+    handlers, screens, name = handlers or {}, visitor().screens, _digest(identity)
+    if key not in screens or screens[key].show is not show:
+        screens[key] = Screen(show)
+
+    def on_event() -> None:
+        event = st.session_state[key].get("event") or {}
+        if event.get("identity") == name and event.get("type") in handlers:
+            handlers[event["type"]](event)
+
+    scene = show.scene() | {
+        "identity": name,
+        "family": name if family is None else _digest(family),
+        "events": list(handlers),
+        "autoplay": autoplay,
+        "reserve": reserve,
+        "scale": 1.5 if state.is_projector() else 1,
+        "seek": st.session_state.get(f"{key}-seek"),
+    }
+    # Registering again is cheap, and a component that is registered on import would miss a later runtime.
+    mount = st.components.v2.component("descent_lab_player", js=_LOADER, isolate_styles=False)
+    data = {
+        "assets": server.assets_url(),
+        "frames": f"{server.root()}/frames/{screens[key].token}",
+        "scene": scene,
+    }
+    result = mount(key=key, data=data, on_event_change=on_event, on_ended_change=lambda: None)
+    return bool(result.get("ended") == name)
+
+
+def seek(key: str, step: int) -> None:
+    """From a callback: move that player to a step."""
+    turn = (st.session_state.get(f"{key}-seek") or {"turn": 0})["turn"] + 1
+    st.session_state[f"{key}-seek"] = {"step": step, "turn": turn}
+
+
+def has_played(key: str) -> bool:
+    screen = visitor().screens.get(key)
+    return bool(screen and screen.played)
+
+
+def _digest(value: object) -> str:
+    """The same on every server, so that playback carries on after a restart."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

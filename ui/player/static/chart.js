@@ -1,0 +1,130 @@
+// One chart: Plotly draws the axes and still marks, over a canvas that draws what moves.
+
+import { element } from "./dom.js";
+import { hoverTraces } from "./hover.js";
+import { MARKS } from "./marks.js";
+import { markAt } from "./wire.js";
+
+export class Chart {
+  // `look` has Plotly, labels, scale, font, ink and paper. The player keeps it up to date.
+  constructor(look, onClick) {
+    Object.assign(this, { look, marks: [], plotted: null, hovering: false, live: false });
+    this.canvas = element("canvas");
+    this.plot = element("div", { className: "lab-plot" });
+    this.root = element("div", { className: "lab-chart", role: "img" }, this.canvas, this.plot);
+    this.root.onpointermove = () => this.offerHover();
+    // Plotly covers the page during a drag, so a click shows up only as its own event, or on its drag layer.
+    this.plot.addEventListener("click", (event) => this.clicked(event, onClick), true);
+    this.resizing = new ResizeObserver(() => this.replot());
+    this.resizing.observe(this.root);
+  }
+
+  show(name, figure, drawing, frame) {
+    if (figure !== this.figure || drawing !== this.drawing || this.hovering) {
+      Object.assign(this, { name, figure, drawing, hovering: false, recipe: null });
+    }
+    this.marks = drawing.marks.map((mark) => markAt(mark, frame.index));
+    this.step = frame.step;
+    if (this.recipe) this.paint();
+    else this.replot();
+  }
+
+  offerHover() {
+    if (this.live || this.hovering || !this.figure || this.figure.layout.scene) return;
+    this.hovering = true;
+    this.replot();
+  }
+
+  // Plotly takes tens of milliseconds, so it is called only when its part of the picture really differs.
+  replot() {
+    const { clientWidth: width, clientHeight: height } = this.root;
+    if (!this.figure || !width || !height) return;
+    const { Plotly, scale, font } = this.look;
+    const layout = { ...this.figure.layout, width, height, font: { family: font, size: 12 * scale, color: "ink" } };
+    for (const [key, part] of Object.entries(this.drawing.layout)) layout[key] = { ...layout[key], ...part };
+    layout.margin = Object.fromEntries(Object.entries(layout.margin).map(([side, size]) => [side, size * scale]));
+    layout.modebar = { bgcolor: "paper", color: "#8a93a0", activecolor: "ink" };
+    // A zoom lasts until the axes themselves change.
+    layout.uirevision = JSON.stringify([this.name, layout.xaxis?.range, layout.yaxis?.range]);
+    const data = [...this.figure.data, ...this.drawing.traces, ...(this.hovering ? hoverTraces(this.marks, this.step) : [])];
+    this.recipe = JSON.stringify({ data, layout }, (key, value) => {
+      if (ArrayBuffer.isView(value)) return Array.from(value);
+      return key.endsWith("color") && typeof value === "string" ? this.color(value) : value;
+    });
+    if (this.recipe !== this.plotted) {
+      const fresh = this.plotted === null;
+      this.plotted = this.recipe;
+      const copy = JSON.parse(this.recipe);
+      Plotly.react(this.plot, copy.data, copy.layout, this.config());
+      if (fresh) for (const event of ["plotly_afterplot", "plotly_relayouting"]) this.plot.on(event, () => this.paint());
+    }
+    this.paint();
+  }
+
+  config() {
+    const { Plotly, labels } = this.look;
+    const save = { name: "save", title: labels.save_image, icon: Plotly.Icons.camera, click: () => this.saveImage() };
+    const tools = this.figure.layout.scene ? ["resetCameraLastSave3d"] : ["zoom2d", "pan2d", "resetScale2d"];
+    this.configs ??= {};
+    return (this.configs[tools[0]] ??= { displaylogo: false, showTips: false, doubleClick: "reset", modeBarButtons: [[save, ...tools]] });
+  }
+
+  color(name) {
+    return name === "ink" || name === "paper" ? this.look[name] : name;
+  }
+
+  axes(pair = "") {
+    const laidOut = this.plot._fullLayout;
+    return [laidOut?.[`xaxis${pair}`], laidOut?.[`yaxis${pair}`]];
+  }
+
+  paint() {
+    const { canvas, look } = this;
+    if (!this.plot._fullLayout) return;
+    const density = window.devicePixelRatio;
+    const [width, height] = [this.plot._fullLayout.width, this.plot._fullLayout.height].map((size) => Math.round(size * density));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const context = canvas.getContext("2d");
+    context.setTransform(density, 0, 0, density, 0, 0);
+    context.clearRect(0, 0, width, height);
+    for (const mark of this.marks) {
+      const [across, up] = this.axes(mark.axes);
+      if (!across?._length || !up?._length) continue;
+      const [[left, right], [bottom, top]] = [across.range, up.range];
+      const x = (value) => across._offset + ((value - left) / (right - left)) * across._length;
+      const y = (value) => up._offset + ((value - top) / (bottom - top)) * up._length;
+      context.save();
+      context.beginPath();
+      context.rect(across._offset, up._offset, across._length, up._length);
+      context.clip();
+      MARKS[mark.kind]({ context, x, y, step: this.step, scale: look.scale, font: look.font, color: (name) => this.color(name) }, mark);
+      context.restore();
+    }
+  }
+
+  clicked(event, onClick) {
+    if (!event.target.classList.contains("nsewdrag")) return;
+    const box = this.root.getBoundingClientRect();
+    const axes = event.target.dataset.subplot.match(/^x(\d*)/)[1];
+    const [across, up] = this.axes(axes);
+    onClick({ axes, x: across.p2d(event.clientX - box.left - across._offset), y: up.p2d(event.clientY - box.top - up._offset) });
+  }
+
+  async saveImage() {
+    const { width, height } = this.canvas;
+    const still = new Image();
+    still.src = await this.look.Plotly.toImage(this.plot, { format: "png", scale: window.devicePixelRatio, width: null, height: null });
+    await still.decode();
+    const sheet = element("canvas", { width, height });
+    const context = sheet.getContext("2d");
+    context.fillStyle = this.look.paper;
+    context.fillRect(0, 0, width, height);
+    for (const layer of [this.canvas, still]) context.drawImage(layer, 0, 0, width, height);
+    element("a", { href: sheet.toDataURL(), download: `${this.name}-step-${this.step}.png` }).click();
+  }
+
+  destroy() {
+    this.resizing.disconnect();
+    this.look.Plotly.purge(this.plot);
+  }
+}

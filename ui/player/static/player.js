@@ -1,0 +1,137 @@
+// The player. It takes a scene and a source of frames, and emits events. It knows nothing of models or Streamlit.
+
+import { element, setText } from "./dom.js";
+import { Playback } from "./playback.js";
+import { Slot } from "./slot.js";
+import { Transport } from "./transport.js";
+
+const PATIENCE_MS = 1200;
+
+export class Player {
+  constructor(parent, Plotly, onEvent) {
+    Object.assign(this, { onEvent, look: { Plotly }, slots: [], figures: new Map(), scene: null, seekingSince: null });
+    this.playback = new Playback(this);
+    this.transport = new Transport(this);
+    this.stage = element("div", { className: "lab-stage" });
+    this.alert = element("div", { className: "lab-alert", role: "status" });
+    this.root = element("div", { className: "lab-player" }, this.transport.root, this.stage, this.alert);
+    parent.append(this.root);
+    this.listening = new AbortController();
+    document.addEventListener("keydown", (event) => this.transport.pressed(event), this.listening);
+  }
+
+  // Call again whenever the scene, the source or the theme changes.
+  load(scene, source) {
+    const [before, { playback }] = [this.scene, this];
+    this.scene = scene;
+    this.restyle();
+    this.transport.describe(scene);
+    if (source !== playback.source) {
+      this.arrange(scene.rows);
+      this.figures.clear();
+      const same = scene.identity === before?.identity;
+      const continued = scene.family === before?.family;
+      const play = same ? playback.playing : continued || (scene.autoplay && playback.played);
+      const still = play && !same && matchMedia("(prefers-reduced-motion: reduce)").matches;
+      if (play) this.leaveStillViews();
+      playback.load(source, still ? scene.steps : continued ? playback.step : 0, play && !still);
+    }
+    if (before && scene.seek && scene.seek.turn !== before.seek?.turn) this.transport.jump(scene.seek.step);
+  }
+
+  restyle() {
+    const { root, scene, look } = this;
+    root.style.setProperty("--reserve", `${scene.reserve}px`);
+    root.style.setProperty("--scale", scene.scale);
+    const style = getComputedStyle(root);
+    Object.assign(look, { labels: scene.labels, scale: scene.scale, font: style.fontFamily, ink: style.color });
+    const paper = style.getPropertyValue("--paper").trim();
+    const changed = look.paper && paper !== look.paper;
+    look.paper = paper;
+    if (changed) for (const slot of this.slots) slot.chart.replot();
+  }
+
+  arrange(rows) {
+    const shape = String(rows.map((row) => row.length));
+    if (shape !== this.shape) {
+      for (const slot of this.slots) slot.chart.destroy();
+      const make = () => new Slot(this.look, (slot, view) => this.choose(slot, view), (place) => this.emit({ type: "click", ...place }));
+      const made = rows.map((row) => row.map(make));
+      this.stage.replaceChildren(...made.map((row) => element("div", { className: "lab-row" }, ...row.map((slot) => slot.root))));
+      Object.assign(this, { shape, slots: made.flat() });
+    }
+    rows.flat().forEach((slot, i) => this.slots[i].describe(slot));
+  }
+
+  choose(slot, view) {
+    slot.picked = view.name;
+    slot.choose(view);
+    if (view.playsAs) this.playback.hold();
+    this.playback.refresh();
+  }
+
+  leaveStillViews() {
+    const still = this.slots.filter((slot) => slot.view.playsAs);
+    for (const slot of still) slot.choose(slot.views.find((view) => view.name === (slot.picked = slot.view.playsAs)));
+    return still.length > 0;
+  }
+
+  play() {
+    const restart = this.playback.atEnd;
+    if (this.leaveStillViews() && !restart) this.playback.refresh();
+    this.playback.play();
+  }
+
+  stepBy(steps) {
+    const { frame, step } = this.playback;
+    // A recording has only some steps, so forward means its next one.
+    const next = frame?.exact && steps > 0 ? frame.batch.steps[frame.index + 1] ?? step : 0;
+    this.transport.jump(Math.min(Math.max(step + steps, next), frame?.batch.end ?? 0));
+  }
+
+  emit(event) {
+    this.onEvent({ ...event, identity: this.scene.identity });
+  }
+
+  // Playing, or far enough into a long seek that the visitor may want to stop it.
+  get busy() {
+    return this.playback.playing || this.waited(this.seekingSince);
+  }
+
+  waited(since) {
+    return since !== null && performance.now() - since > PATIENCE_MS;
+  }
+
+  wants() {
+    const views = this.slots.map((slot) => slot.view.name);
+    return { views: views.join(), figures: views.filter((name) => !this.figures.has(name)).join() };
+  }
+
+  show(frame) {
+    for (const [name, view] of Object.entries(frame.batch.views)) if (view.figure) this.figures.set(name, view.figure);
+    for (const slot of this.slots) slot.show(frame, this.figures.get(slot.view.name));
+    // Set last, so that they describe what is really on screen.
+    Object.assign(this.root.dataset, { testid: "player", step: frame.step, run: this.scene.identity });
+  }
+
+  changed() {
+    const { playing, target, lostSince, frame } = this.playback;
+    this.seekingSince = target !== null && target !== frame?.step ? this.seekingSince ?? performance.now() : null;
+    for (const slot of this.slots) slot.chart.live = playing;
+    this.root.classList.toggle("lab-playing", playing);
+    this.transport.update();
+    const lost = this.waited(lostSince);
+    setText(this.alert, lost ? this.scene.labels.lost : this.waited(this.seekingSince) ? this.scene.labels.working : "");
+  }
+
+  ended() {
+    this.emit({ type: "ended" });
+  }
+
+  destroy() {
+    this.playback.stop();
+    this.listening.abort();
+    for (const slot of this.slots) slot.chart.destroy();
+    this.root.remove();
+  }
+}

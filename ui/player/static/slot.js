@@ -1,0 +1,49 @@
+// A place in the player: a title, tabs that choose a view, the chart, and its caption.
+
+import { Chart } from "./chart.js";
+import { element, setText } from "./dom.js";
+
+export class Slot {
+  constructor(look, onChoose, onClick) {
+    this.onChoose = onChoose;
+    this.chart = new Chart(look, (place) => this.view.clickable && onClick({ view: this.view.name, ...place }));
+    this.title = element("span", { className: "lab-title" });
+    this.tabs = element("div", { className: "lab-tabs", role: "group" });
+    this.notice = element("div", { className: "lab-notice" });
+    this.caption = element("div", { className: "lab-caption" });
+    this.chart.root.append(this.notice);
+    const head = element("div", { className: "lab-head" }, this.title, this.tabs);
+    this.root = element("section", { className: "lab-slot" }, head, this.chart.root, this.caption);
+  }
+
+  // The chosen view stays chosen, as long as the new show has it too.
+  describe({ title, views, width, color }) {
+    this.views = views;
+    this.root.style.flexGrow = width;
+    this.title.style.setProperty("--key", color ?? "");
+    this.title.classList.toggle("lab-keyed", Boolean(color));
+    this.title.title = title;
+    setText(this.title, title);
+    const tab = (view) => element("button", { onclick: () => this.onChoose(this, view) }, view.label);
+    const labels = JSON.stringify(views);
+    if (labels !== this.labels) this.tabs.replaceChildren(...(views.length > 1 ? views.map(tab) : []));
+    this.labels = labels;
+    this.choose(views.find((view) => view.name === this.picked) ?? views[0]);
+  }
+
+  choose(view) {
+    this.view = view;
+    [...this.tabs.children].forEach((tab, i) => tab.setAttribute("aria-pressed", this.views[i].name === view.name));
+    this.chart.root.setAttribute("aria-label", `${this.title.textContent}: ${view.label}`);
+    this.chart.root.classList.toggle("lab-clickable", view.clickable);
+  }
+
+  show(frame, figure) {
+    const drawing = frame.batch.views[this.view.name];
+    if (!drawing || !figure) return;
+    this.chart.show(this.view.name, figure, drawing, frame);
+    this.caption.hidden = !drawing.captions;
+    setText(this.caption, drawing.captions?.[frame.index] ?? "");
+    setText(this.notice, drawing.notices?.[frame.index] ?? "");
+  }
+}

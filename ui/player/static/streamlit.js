@@ -1,0 +1,39 @@
+// The only module that knows Streamlit. Streamlit calls `render` again on every change of data or theme.
+
+import { element } from "./dom.js";
+import { Player } from "./player.js";
+import { serverSource } from "./wire.js";
+
+const mounted = new WeakMap();
+
+function attach(tag, address, properties) {
+  return new Promise((onload, onerror) => {
+    document.head.append(element(tag, { ...properties, [address[0]]: new URL(address[1], import.meta.url), onload, onerror }));
+  });
+}
+
+const ready = Promise.all([
+  attach("script", ["src", "plotly.min.js"]).then(() => window.Plotly),
+  attach("link", ["href", "player.css"], { rel: "stylesheet" }),
+]);
+
+export async function render(component) {
+  const { parentElement, data } = component;
+  if (!mounted.has(parentElement)) mounted.set(parentElement, {});
+  const mount = mounted.get(parentElement);
+  mount.component = component;
+  const [Plotly] = await ready;
+  if (mounted.get(parentElement)?.component !== component) return;
+  mount.player ??= new Player(parentElement, Plotly, (event) => {
+    // State outlives a rerun that happens to be under way, and a trigger does not.
+    if (event.type === "ended") mount.component.setStateValue("ended", event.identity);
+    else mount.component.setTriggerValue("event", event);
+  });
+  if (mount.url !== data.frames) Object.assign(mount, { url: data.frames, source: serverSource(data.frames) });
+  mount.player.load(data.scene, mount.source);
+}
+
+export function unmount({ parentElement }) {
+  mounted.get(parentElement)?.player?.destroy();
+  mounted.delete(parentElement);
+}

@@ -1,0 +1,142 @@
+"""The URL owns the experiment. Widgets are drawn from it, and every edit writes it once, so Back is undo."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import streamlit as st
+
+from engine import Experiment, InputError, Message, Run
+from engine.experiment import Source
+
+from . import limits, links, store
+from .text import literal, say
+
+# Parameters that say how to show things, rather than what to run. They follow the visitor from page to page.
+PRESENTATION = ("lang", "view", "hide", "assignment")
+MAX_ASSIGNMENT = 500
+
+
+def experiment() -> Experiment:
+    return _parse(tuple(st.query_params.to_dict().items()))[0]
+
+
+def link_problems() -> list[InputError]:
+    return _parse(tuple(st.query_params.to_dict().items()))[1]
+
+
+@lru_cache(256)
+def _parse(query: tuple[tuple[str, str], ...]) -> tuple[Experiment, list[InputError]]:
+    return links.from_query(dict(query))
+
+
+def presentation() -> dict[str, str]:
+    return {name: st.query_params[name] for name in PRESENTATION if name in st.query_params}
+
+
+def query_for(target: Experiment, **extras: str) -> dict[str, str]:
+    """The query of a link to any page, with this visitor's language and view."""
+    return links.to_query(target) | presentation() | extras
+
+
+def write(query: Mapping[str, str | None]) -> None:
+    """The one place that changes the URL. None removes a parameter."""
+    st.query_params.from_dict({name: value for name, value in query.items() if value is not None})
+
+
+def complete_link() -> None:
+    """Spell out a typed link, so that what is copied from the address bar outlives any change of defaults."""
+    if "v" not in st.query_params and not link_problems():
+        write(links.to_query(experiment()) | _other_parameters())
+
+
+def _other_parameters() -> dict[str, str]:
+    return {name: value for name, value in st.query_params.items() if name not in links.PARAMETERS}
+
+
+def set_parameters(**parameters: str | None) -> None:
+    """Change parameters that are not part of the experiment."""
+    write(st.query_params.to_dict() | parameters)
+
+
+def open_experiment(target: Experiment, **parameters: str | None) -> bool:
+    """Make `target` the experiment. If it cannot run, say why and keep the current one."""
+    try:
+        for name in links.SETTINGS:
+            limits.check_field(name, getattr(target.settings, name))
+        store.run(target)
+    except store.MissingFile:
+        pass
+    except InputError as problem:
+        refuse(problem)
+        return False
+    write(links.to_query(target) | _other_parameters() | parameters)
+    return True
+
+
+def edit(**changes: Any) -> bool:
+    """Change settings."""
+    current = experiment()
+    try:
+        target = current.changed(**changes)
+    except InputError as problem:
+        refuse(problem)
+        return False
+    return _open_and_tell(current, target, "start" in changes)
+
+
+def edit_source(**changes: Any) -> bool:
+    """Change the data's parameters or columns. Explicit first weights may no longer fit, so they go."""
+    current = experiment()
+    try:
+        source: Source = replace(current.source, **changes)
+    except InputError as problem:
+        refuse(problem)
+        return False
+    return _open_and_tell(current, Experiment(source, replace(current.settings, start=None)), False)
+
+
+def _open_and_tell(current: Experiment, target: Experiment, start_was_chosen: bool) -> bool:
+    opened = open_experiment(target)
+    if opened and current.settings.start and not target.settings.start and not start_was_chosen:
+        notify(Message("ui.start.cleared"))
+    return opened
+
+
+def current_run() -> Run | None:
+    """The URL's run. If there is none, the page says why."""
+    try:
+        return store.run(experiment())
+    except InputError as problem:
+        (st.info if isinstance(problem, store.MissingFile) else st.error)(say(problem))
+        return None
+
+
+def refuse(problem: Message) -> None:
+    """From a callback: show this at the top of the page until the next action."""
+    st.session_state.setdefault("refusals", []).append(problem)
+
+
+def notify(news: Message) -> None:
+    st.session_state.setdefault("news", []).append(news)
+
+
+def show_messages() -> None:
+    for problem in st.session_state.pop("refusals", []):
+        st.error(say(problem), icon=":material/error:")
+    if assignment := st.query_params.get("assignment", "")[:MAX_ASSIGNMENT]:
+        st.info(literal(assignment), icon=":material/assignment:")
+    for problem in link_problems():
+        st.warning(say(problem), icon=":material/link_off:")
+    for news in st.session_state.pop("news", []):
+        st.toast(say(news), duration="long")
+
+
+def is_projector() -> bool:
+    return st.query_params.get("view") == "projector"
+
+
+def is_hidden(control: str) -> bool:
+    """Whether a teacher's link hides this control."""
+    return control in st.query_params.get("hide", "").split(",")
