@@ -223,13 +223,14 @@ def unprepared(call: Callable[..., object], data: engine.Dataset, *arguments: ob
 
 def compare_training(cases: list[Case], peers: list[str]) -> None:
     print("Microseconds an update, set-up included\n")
-    print(f"| model | batch | steps | engine | {' | '.join([*peers, 'lead', 'target'])} |")
-    print("| --- " * (len(peers) + 6) + "|")
+    print(f"| model | batch | steps | engine | engine, prepared | {' | '.join([*peers, 'lead', 'target'])} |")
+    print("| --- " * (len(peers) + 7) + "|")
     for case in cases:
         data = case.dataset()
         fits = [PEERS[name](case, *ready_arrays(case, data)) for name in peers]
-        ours, *theirs = best_seconds([unprepared(engine.train, data, case.settings), *fits])
-        times = " | ".join(f"{taken / case.steps * 1e6:,.0f}" for taken in (ours, *theirs))
+        cold, warm = unprepared(engine.train, data, case.settings), partial(engine.train, data, case.settings)
+        ours, again, *theirs = best_seconds([cold, warm, *fits])
+        times = " | ".join(f"{taken / case.steps * 1e6:,.0f}" for taken in (ours, again, *theirs))
         lead = f"{min(theirs) / ours:.1f}x" if theirs else "-"
         print(f"| {case} | {times} | {lead} | {case.target}x |", flush=True)
 
@@ -274,7 +275,11 @@ def main(word: str = "") -> None:
         print(f"Skipping {name}, which is not installed: see benchmarks/requirements.txt")
     if cases := [case for case in CASES if word in f"train {case}"]:
         compare_training(cases, peers)
-    for name, section in {"sweep": compare_sweep, "million": time_long_run, "prepare": time_preparation}.items():
+    for name, section in {
+        "sweep": compare_sweep,
+        "million": time_long_run,
+        "prepare": time_preparation,
+    }.items():
         if word in name:
             print()
             section()

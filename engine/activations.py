@@ -1,16 +1,18 @@
 """Stacked linear layers are still linear. An activation bends each unit's output, so that a network can curve.
 
 Each one stands beside its slope. `apply` overwrites z with the output a, and `slope` writes da/dz into `out`,
-working from a alone. Nothing is allocated, which on small tables is most of the time saved.
+working from a alone. Both reuse their buffers, which on small tables is most of the time saved.
 """
 
 import numpy as np
 
 
 class Activation:
-    def __init__(self, dtype: np.dtype) -> None:
+    def __init__(self, dtype: np.dtype, shape: tuple[int, ...] = ()) -> None:
         # NumPy converts a Python number anew in every call. These are converted once.
         self.zero, self.one, self.leak = (np.array(number, dtype) for number in (0, 1, 0.01))
+        # `maximum` is three times as fast against an array of z's shape as against one number.
+        self.zeros = np.zeros(shape, dtype)
 
     def apply(self, z: np.ndarray, spare: np.ndarray) -> None:
         raise NotImplementedError
@@ -23,10 +25,10 @@ class Relu(Activation):
     """a = max(z, 0). A unit whose z is negative on every row has no slope, and never learns again."""
 
     def apply(self, z: np.ndarray, spare: np.ndarray) -> None:
-        np.maximum(z, self.zero, out=z)
+        np.maximum(z, self.zeros, out=z)
 
     def slope(self, a: np.ndarray, out: np.ndarray) -> None:
-        np.greater(a, self.zero, out=out)
+        out[...] = a > self.zero
 
 
 class LeakyRelu(Activation):
@@ -36,7 +38,8 @@ class LeakyRelu(Activation):
         np.maximum(z, np.multiply(z, self.leak, out=spare), out=z)
 
     def slope(self, a: np.ndarray, out: np.ndarray) -> None:
-        np.maximum(np.greater(a, self.zero, out=out), self.leak, out=out)
+        out[...] = a > self.zero
+        np.maximum(out, self.leak, out=out)
 
 
 class Tanh(Activation):

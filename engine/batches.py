@@ -30,14 +30,23 @@ class Batches:
             yield from repeat((self.rows.x, self.rows.y), stop - first)
             return
         x_by_rows, y = self.rows.x_by_rows, self.rows.y
-        for step in range(first, stop):
-            chosen = self.indexes(step)
+        for chosen in self._choices(first, stop):
             yield x_by_rows.take(chosen, axis=0).T, y.take(chosen, axis=1)
 
     def indexes(self, step: int) -> np.ndarray:
         """Which rows a step uses, when there are several batches an epoch."""
-        epoch, batch = divmod(step, self.per_epoch)
-        count = self.rows.x.shape[1]
+        return next(self._choices(step, step + 1))
+
+    def _choices(self, first: int, stop: int) -> Iterator[np.ndarray]:
+        size, order = self.size, self._order(first // self.per_epoch)
+        for step in range(first, stop):
+            start = step % self.per_epoch * size
+            if start == 0:
+                order = self._order(step // self.per_epoch)
+            yield order[start : start + size]
+
+    def _order(self, epoch: int) -> np.ndarray:
+        count = len(self.rows)
         epochs_at_once = ROWS_SHUFFLED_AT_ONCE // count or 1
         group, member = divmod(epoch, epochs_at_once)
         held, orders = self._shuffled
@@ -45,7 +54,7 @@ class Batches:
             in_order = np.tile(np.arange(count), (epochs_at_once, 1))
             orders = stream(self.seed, "batches", group).permuted(in_order, axis=1)
             self._shuffled = group, orders
-        return orders[member, batch * self.size : (batch + 1) * self.size]
+        return orders[member]
 
     def sizes(self, first: int, stop: int) -> np.ndarray:
         """How many rows each of those updates uses: an epoch's last batch takes what is left."""

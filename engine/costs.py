@@ -15,8 +15,8 @@ class Cost:
         self.ones = np.ones(rows, z.dtype)
         # The same memory with one line a run, for dot products.
         self.z_flat, self.per_row_flat = z.reshape(runs, -1), self.per_row.reshape(runs, -1)
-        self.one, self.cap, self.row_share, self.two_row_shares = (
-            np.array(number, z.dtype) for number in (1, 40, 1 / rows, 2 / rows)
+        self.one, self.row_share, self.two_row_shares = (
+            np.array(number, z.dtype) for number in (1, 1 / rows, 2 / rows)
         )
 
     def measure(self, y: np.ndarray, total: np.ndarray) -> None:
@@ -38,6 +38,10 @@ class SigmoidCrossEntropy(Cost):
     Let m be how far z points the wrong way: -z where y is 1, and z where y is 0. Then a row costs
     log(1 + exp(m)), which never takes the log of zero. The gradient is (p - y) / rows.
     """
+
+    def __init__(self, z: np.ndarray) -> None:
+        super().__init__(z)
+        self.cap = np.full_like(z, 40)
 
     def measure(self, y: np.ndarray, total: np.ndarray) -> None:
         z, sign, loss = self.z, self.spare, self.per_row

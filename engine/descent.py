@@ -10,7 +10,7 @@ import numpy as np
 
 from .batches import Batches
 from .model import Model
-from .network import Network
+from .network import network_for
 from .optimizers import OPTIMIZERS
 from .penalties import Penalty
 from .settings import Settings
@@ -30,8 +30,9 @@ class Descent:
         self.parameters = state[0]
         self.optimizer = OPTIMIZERS[shared.optimizer](state[1:])
         self.penalty = Penalty(model, shared.l1, shared.l2)
+        self.rates = np.empty_like(self.parameters)
         self.networks = {
-            rows: Network(model, self.parameters, rows) for rows in {batches.size, batches.last_size}
+            rows: network_for(model, self.parameters, rows) for rows in {batches.size, batches.last_size}
         }
 
     def advance(self, stop: int) -> np.ndarray:
@@ -49,18 +50,14 @@ class Descent:
         return costs
 
     def _descend(self, stop: int, costs: np.ndarray) -> None:
-        parameters, optimizer, penalty, networks = (
-            self.parameters,
-            self.optimizer,
-            self.penalty,
-            self.networks,
-        )
-        rates = np.array([[member.rate_at(self.step)] for member in self.members], parameters.dtype)
+        parameters, rates = self.parameters, self.rates
+        # Each run's rate is written out for every weight: NumPy is quickest on arrays of one shape.
+        rates[:] = [[member.rate_at(self.step)] for member in self.members]
         steps = range(self.step, stop)
         for step, (x, y), cost in zip(steps, self.batches.between(self.step, stop), costs, strict=True):
-            gradient = networks[y.shape[1]].backpropagate(x, y, cost)
-            penalty.add_to(gradient, parameters)
-            parameters -= np.multiply(rates, optimizer.direction(gradient, step), out=gradient)
+            gradient = self.networks[y.shape[1]].backpropagate(x, y, cost)
+            self.penalty.add_to(gradient, parameters)
+            parameters -= np.multiply(rates, self.optimizer.direction(gradient, step), out=gradient)
 
     def gradient(self) -> np.ndarray:
         """runs x size: the gradient that the next update will use, penalties included."""

@@ -69,5 +69,6 @@ class Model:
 
     def effort(self, rows: int, runs: int = 1) -> float:
         """Roughly the seconds that one update takes. It sizes slices of work, and never changes a result."""
-        arithmetic = rows * (self.size * 1.5e-10 + sum(self.sizes) * 2.5e-9) + self.size * 2e-9
+        per_row = self.size * 6e-11 + self.sizes[0] * 1.5e-10 + sum(self.sizes[1:]) * 3.5e-9
+        arithmetic = rows * per_row + self.size * 2e-9
         return 1e-5 * len(self.sizes) + runs * arithmetic * self.dtype.itemsize / 4

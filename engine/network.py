@@ -4,13 +4,16 @@ Arrays are runs x features x rows. The axis of runs lets the same lines train on
 with rows last, sums over classes run along long stretches of memory. Every buffer is made once and reused.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from .activations import ACTIVATIONS
 from .model import Model
 
 # Passes over more numbers than this go in blocks, which bounds memory and keeps them in the CPU's cache.
-BLOCK_NUMBERS = 2**18
+BLOCK_NUMBERS = 2**19
+FEWEST_BLOCK_ROWS = 1024
 
 
 class HiddenLayer:
@@ -18,7 +21,7 @@ class HiddenLayer:
 
     def __init__(self, weights: np.ndarray, next_weights: np.ndarray, activation: str, rows: int) -> None:
         runs, units, _ = weights.shape
-        self.weights, self.activation = weights, ACTIVATIONS[activation](weights.dtype)
+        self.weights, self.activation = weights, ACTIVATIONS[activation](weights.dtype, (runs, units, rows))
         self.with_ones = np.ones((runs, units + 1, rows), weights.dtype)
         self.a, self.by_rows = self.with_ones[:, :-1], self.with_ones.mT
         self.delta, self.spare = np.empty((2, runs, units, rows), weights.dtype)
@@ -62,13 +65,39 @@ class Network:
     def backpropagate(self, x: np.ndarray, y: np.ndarray, total_cost: np.ndarray) -> np.ndarray:
         """The gradient of the batch's mean cost. A layer's share is its delta times its inputs."""
         self.forward(x)
-        self.cost.measure(y, total_cost)
+        # With an axis of runs, y has the very shape of a single run's z, which NumPy handles quickest.
+        self.cost.measure(y[None], total_cost)
         delta = self.z
         for layer, gradient_after in self.backwards:
             np.matmul(delta, layer.by_rows, out=gradient_after)
             delta = layer.backward(delta)
         np.matmul(delta, x.T, out=self.first_gradient)
         return self.gradient
+
+
+class Blockwise:
+    """A large batch, a block of rows at a time. Its gradient is the blocks' mean, weighted by their rows."""
+
+    def __init__(self, model: Model, parameters: np.ndarray, rows: int, blocks: int) -> None:
+        edges = [rows * block // blocks for block in range(blocks + 1)]
+        self.blocks = list(pairwise(edges))
+        self.networks = {size: Network(model, parameters, size) for size in set(np.diff(edges).tolist())}
+        self.gradient = np.empty_like(parameters)
+
+    def backpropagate(self, x: np.ndarray, y: np.ndarray, total_cost: np.ndarray) -> np.ndarray:
+        self.gradient[:] = total_cost[:] = 0
+        cost = np.empty_like(total_cost)
+        for start, end in self.blocks:
+            gradient = self.networks[end - start].backpropagate(x[:, start:end], y[:, start:end], cost)
+            self.gradient += gradient * ((end - start) / y.shape[1])
+            total_cost += cost
+        return self.gradient
+
+
+def network_for(model: Model, parameters: np.ndarray, rows: int) -> Network | Blockwise:
+    """The blocks do not depend on the number of runs, so a sweep rounds exactly as a single run does."""
+    blocks = rows // max(FEWEST_BLOCK_ROWS, BLOCK_NUMBERS // sum(model.sizes[1:]))
+    return Blockwise(model, parameters, rows, blocks) if blocks > 1 else Network(model, parameters, rows)
 
 
 def outputs(model: Model, parameters: np.ndarray, x: np.ndarray) -> np.ndarray:

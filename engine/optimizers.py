@@ -4,6 +4,8 @@ Every update is `parameters -= rate * direction`, and they differ only in the di
 remembers between updates is in `memory`, which a checkpoint saves. Formulas and constants are PyTorch's.
 """
 
+from functools import cache, partial
+
 import numpy as np
 
 MOMENTUM = 0.9
@@ -16,9 +18,15 @@ class Sgd:
 
     def __init__(self, memory: np.ndarray) -> None:
         self.memory = list(memory)
+        # NumPy converts a Python number anew in every call. `number` converts each one once.
+        self.number = cache(partial(np.array, dtype=memory.dtype))
 
     def direction(self, gradient: np.ndarray, step: int) -> np.ndarray:
         return gradient
+
+    def blend(self, running_mean: np.ndarray, latest: np.ndarray, keep: float) -> None:
+        running_mean *= self.number(keep)
+        running_mean += self.number(1 - keep) * latest
 
 
 class Momentum(Sgd):
@@ -28,7 +36,7 @@ class Momentum(Sgd):
 
     def direction(self, gradient: np.ndarray, step: int) -> np.ndarray:
         (velocity,) = self.memory
-        velocity *= MOMENTUM
+        velocity *= self.number(MOMENTUM)
         velocity += gradient
         return velocity
 
@@ -37,7 +45,7 @@ class Nesterov(Momentum):
     """v = 0.9 v + g; direction = g + 0.9 v. Momentum that looks one step ahead. (Nesterov, 1983)"""
 
     def direction(self, gradient: np.ndarray, step: int) -> np.ndarray:
-        return gradient + MOMENTUM * super().direction(gradient, step)
+        return gradient + self.number(MOMENTUM) * super().direction(gradient, step)
 
 
 class Adagrad(Sgd):
@@ -48,7 +56,7 @@ class Adagrad(Sgd):
     def direction(self, gradient: np.ndarray, step: int) -> np.ndarray:
         (squares,) = self.memory
         squares += np.square(gradient)
-        return gradient / (np.sqrt(squares) + 1e-10)
+        return gradient / (np.sqrt(squares) + self.number(1e-10))
 
 
 class RmsProp(Sgd):
@@ -58,8 +66,8 @@ class RmsProp(Sgd):
 
     def direction(self, gradient: np.ndarray, step: int) -> np.ndarray:
         (squares,) = self.memory
-        _blend(squares, np.square(gradient), keep=0.99)
-        return gradient / (np.sqrt(squares) + 1e-8)
+        self.blend(squares, np.square(gradient), keep=0.99)
+        return gradient / (np.sqrt(squares) + self.number(1e-8))
 
 
 class Adam(Sgd):
@@ -72,15 +80,10 @@ class Adam(Sgd):
 
     def direction(self, gradient: np.ndarray, step: int) -> np.ndarray:
         mean, squares = self.memory
-        _blend(mean, gradient, keep=0.9)
-        _blend(squares, np.square(gradient), keep=0.999)
+        self.blend(mean, gradient, keep=0.9)
+        self.blend(squares, np.square(gradient), keep=0.999)
         mean_filled, squares_filled = 1 - 0.9 ** (step + 1), 1 - 0.999 ** (step + 1)
-        return mean / mean_filled / (np.sqrt(squares / squares_filled) + 1e-8)
-
-
-def _blend(running_mean: np.ndarray, latest: np.ndarray, keep: float) -> None:
-    running_mean *= keep
-    running_mean += (1 - keep) * latest
+        return mean / mean_filled / (np.sqrt(squares / squares_filled) + self.number(1e-8))
 
 
 OPTIMIZERS = {

@@ -11,6 +11,8 @@ from .settings import Normalization
 
 # Values that differ by less than this share of their size differ by rounding alone: 0.3 and 0.1 + 0.2.
 ROUNDING = 32 * np.finfo(np.float64).eps
+# Arithmetic on this many numbers at a time stays in the CPU's cache.
+BLOCK_NUMBERS = 2**16
 
 
 def none(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -25,8 +27,8 @@ def minmax(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def zscore(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The mean becomes 0 and the standard deviation 1. A skewed column stays skewed."""
     mean = rows.mean(axis=0)
-    deviations = rows - mean
-    return mean, np.sqrt(np.vecdot(deviations, deviations, axis=0) / len(rows))
+    deviations = (rows - mean).T
+    return mean, np.sqrt(np.vecdot(deviations, deviations) / len(rows))
 
 
 def robust(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -40,6 +42,12 @@ def robust(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 MEASURES = {"none": none, "minmax": minmax, "zscore": zscore, "robust": robust}
 
 
+def column_blocks(rows: np.ndarray) -> list[slice]:
+    """Columns are scaled independently, so a large table can go a few columns at a time."""
+    width = max(1, BLOCK_NUMBERS // max(1, len(rows)))
+    return [slice(start, start + width) for start in range(0, rows.shape[1], width)]
+
+
 @dataclass(frozen=True, eq=False)
 class Scaler:
     center: np.ndarray
@@ -48,15 +56,19 @@ class Scaler:
     @classmethod
     def fit(cls, kind: Normalization, training_rows: np.ndarray) -> "Scaler":
         """Learn from rows x columns. Later rows reuse these numbers: they never get their own."""
-        center, spread = MEASURES[kind](training_rows)
-        low, high = training_rows.min(axis=0), training_rows.max(axis=0)
+        center, spread, low, high = np.empty((4, training_rows.shape[1]))
+        for block in column_blocks(training_rows):
+            rows = training_rows[:, block]
+            center[block], spread[block] = MEASURES[kind](rows)
+            low[block], high[block] = rows.min(axis=0), rows.max(axis=0)
         # Dividing a constant column by its spread would give 0/0, or blow rounding noise up into a signal.
         constant = (high - low <= ROUNDING * np.abs(high)) | (spread == 0)
         return cls(center, np.where(constant, 1.0, spread))
 
-    def transform(self, rows: np.ndarray) -> np.ndarray:
-        scaled = rows - self.center
-        scaled /= self.spread
+    def transform(self, rows: np.ndarray, columns: slice = slice(None)) -> np.ndarray:
+        """`columns` says which ones `rows` holds, if not all."""
+        scaled = rows - self.center[columns]
+        scaled /= self.spread[columns]
         return scaled
 
     def inverse(self, scaled: np.ndarray) -> np.ndarray:

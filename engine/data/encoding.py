@@ -14,6 +14,12 @@ from .dataset import Dataset, read_inputs, with_columns
 Columns = pd.DataFrame | Mapping[str, pd.Series | np.ndarray]
 
 
+def input_columns(data: Dataset) -> dict[str, pd.Series | np.ndarray]:
+    numbers = data.frame.select_dtypes(np.float64)
+    columns = dict(zip(numbers.columns.tolist(), numbers.to_numpy().T, strict=True))
+    return {name: columns[name] if name in columns else data.frame[name] for name in data.inputs}
+
+
 @dataclass(frozen=True, eq=False)
 class Encoder:
     fillers: dict[str, float | str]  # by input: the training rows' median, or their commonest category
@@ -47,7 +53,7 @@ class Encoder:
             else:
                 values = np.asarray(columns[name], np.float64)
                 gaps = np.isnan(values)
-                features.append(np.where(gaps, filler, values) if gaps.any() else values)
+                features.append(np.where(gaps, filler, values) if np.count_nonzero(gaps) else values)
         return np.array(features, np.float64).T
 
     def read(self, frame: pd.DataFrame) -> tuple[dict[str, pd.Series], list[Message]]:

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from ..randomness import stream
-from ..scalers import Scaler
+from ..scalers import Scaler, column_blocks
 from ..settings import Settings
 from .dataset import Dataset
-from .encoding import Columns, Encoder
+from .encoding import Columns, Encoder, input_columns
 from .splitting import split
 from .targets import encode_target
 
@@ -83,7 +83,8 @@ class Transform:
         x = np.empty((encoded.shape[1] + 1, len(encoded)), self.dtype)
         x[-1] = 1
         with np.errstate(over="ignore"):
-            x[:-1] = self.input_scaler.transform(encoded).T
+            for block in column_blocks(encoded):
+                x[:-1][block] = self.input_scaler.transform(encoded[:, block], block).T
         return x
 
     def scaled_targets(self, actual: np.ndarray) -> np.ndarray:
@@ -138,9 +139,7 @@ def _prepare(data: Dataset, settings: Settings) -> Prepared:
     actual = encode_target(data.frame[data.target], data.classes)
     fraction = settings.test_fraction if data.test is None else 0
     train_at, test_at = split(actual, bool(data.classes), fraction, settings.shuffle_split, settings.seed)
-    columns = {
-        str(name): cells.to_numpy() if cells.dtype.kind == "f" else cells for name, cells in data.frame.items()
-    }
+    columns = input_columns(data)
 
     def columns_at(positions: np.ndarray) -> Columns:
         return {name: columns[name].take(positions) for name in data.inputs}

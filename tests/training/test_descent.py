@@ -133,6 +133,22 @@ def test_a_long_run_keeps_a_bounded_number_of_checkpoints():
     )
 
 
+@given(datasets, all_settings)
+def test_a_batch_in_blocks_trains_like_a_whole_one_and_sweeps_exactly(data, settings):
+    settings = replace(settings, precision="float64", optimizer="sgd", batch_size=None, steps=3)
+    settings = replace(settings, learning_rate=0.01, normalization="zscore", cost_form="stable", l1=0)
+    whole = engine.train(data, settings)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(network, "BLOCK_NUMBERS", 1)
+        patch.setattr(network, "FEWEST_BLOCK_ROWS", 4)
+        single, member = engine.train(data, settings), engine.sweep(data, settings, [1e30, 0.01])[1]
+        assert isinstance(next(single.replay([0])).networks[single.batches.size], network.Blockwise)
+    np.testing.assert_allclose(single.cost, whole.cost, rtol=1e-9)
+    np.testing.assert_allclose(single.parameters(), whole.parameters(), rtol=1e-9, atol=1e-9)
+    np.testing.assert_array_equal(member.cost, single.cost)
+    np.testing.assert_array_equal(member.parameters(), single.parameters())
+
+
 def test_outputs_in_blocks_equal_outputs_at_once(monkeypatch):
     run = engine.train(dataset("blobs"), engine.Settings(hidden=(engine.Dense(4),), steps=9))
     vectors = np.array([run.parameters(step) for step in range(7)])

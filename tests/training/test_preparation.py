@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from sklearn import preprocessing
 
 import engine
+from engine import scalers
 from engine.data.builtin import STARTING_SETTINGS
 from engine.data.prepared import prepare
 from engine.data.splitting import split
@@ -120,3 +121,22 @@ def test_starting_settings_learn(name):
     source = engine.BuiltIn(name)
     run = engine.train(source.load(), source.settings)
     assert run.score(run.prepared.train).quality > (0.6 if name in ("gapminder", "lab_softmax") else 0.85)
+
+
+@given(st.lists(st.none() | st.integers(-5, 5).map(float), min_size=1, max_size=40))
+def test_gaps_are_filled_with_the_median_of_the_values_present(cells):
+    column = pd.Series([*cells, 0.5, 7.5], dtype=float)
+    data = engine.Dataset.from_frame(pd.DataFrame({"x": column, "y": column.index / 3}), "y", "regression")
+    prepared = prepare(data, engine.Settings(normalization="none", test_fraction=0))
+    np.testing.assert_array_equal(prepared.train.x[0], column.fillna(column.median()))
+
+
+@pytest.mark.parametrize("kind", PEERS)
+def test_scaling_a_few_columns_at_a_time_changes_nothing(kind, monkeypatch):
+    frame = pd.DataFrame(np.random.default_rng(0).lognormal(size=(50, 8)))
+    settings = engine.Settings(normalization=kind, precision="float64")
+    whole = prepare(engine.Dataset.from_frame(frame, 7), settings)
+    monkeypatch.setattr(scalers, "BLOCK_NUMBERS", 120)
+    blocked = prepare(engine.Dataset.from_frame(frame, 7), settings)
+    np.testing.assert_allclose(blocked.train.x, whole.train.x, atol=1e-12)
+    np.testing.assert_allclose(blocked.test.x, whole.test.x, atol=1e-12)
