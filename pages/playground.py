@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from engine import BuiltIn, Message
@@ -24,8 +26,8 @@ if beside:
         takeaways.tools(experiment, run)
         sharing.tool([experiment])
         race.pin_button(experiment)
-        tool(t("ui.formula.button"), "function", "formulas", lambda: formulas.draw(run))
-        tool(t("card.homemade.button"), "bug_report", "homemade", lambda: card.homemade(experiment, run))
+        tool(t("ui.formula.button"), "function", "formulas", partial(formulas.draw, run))
+        tool(t("card.homemade.button"), "bug_report", "homemade", partial(card.homemade, experiment, run))
 
 with below, st.container(key="card", border=True, gap="xsmall"):
     if wants_suggestion and (suggested := rate.suggestion(experiment)):

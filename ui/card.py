@@ -72,9 +72,11 @@ def _remedy(label: str, failed: Experiment, mended: Experiment) -> None:
 def undo_button(experiment: Experiment) -> None:
     failed, mended = st.session_state.get("fixed", (None, None))
     if mended == experiment:
-        st.button(
-            t("card.undo"), icon=":material/undo:", key="undo", on_click=state.open_experiment, args=(failed,)
-        )
+
+        def undo() -> None:
+            state.open_experiment(failed)
+
+        st.button(t("card.undo"), icon=":material/undo:", key="undo", on_click=undo)
 
 
 def homemade(experiment: Experiment, run: Run) -> None:

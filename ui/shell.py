@@ -4,7 +4,11 @@ import streamlit as st
 
 from ui import header, navigation, state
 
-st.set_page_config("Descent Lab", ":material/trending_down:", layout="wide")
+# Drawn here, because Streamlit fetches its own icons for a tab from another host.
+ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="#1f7fd0" stroke-width="3">
+<path d="M2 3Q12 36 22 3"/><circle cx="12" cy="13" r="3.5" fill="#e69f00" stroke="none"/></svg>"""
+
+st.set_page_config("Descent Lab", ICON, layout="wide")
 page = st.navigation(list(navigation.pages().values()), position="hidden")
 header.draw(page)
 # A reserved place: an element that came and went above the player would remount it.

@@ -50,7 +50,7 @@ def _more(experiment: Experiment, run: Run | None) -> None:
         if settings.start:
             st.caption(t("ui.start.given"))
         if settings.rate_changes:
-            st.button(t("ui.rate.forget_changes"), on_click=lambda: state.edit(rate_changes=()))
+            st.button(t("ui.rate.forget_changes"), on_click=rate.set_rate, args=(settings.learning_rate,))
     with rest:
         own_test_rows = run is not None and run.data.test is not None
         fields.field("scale_target", settings, disabled=run is not None and bool(run.data.classes))

@@ -11,7 +11,7 @@ _UNSET = object()
 
 
 def bound(
-    widget: Callable[..., Any], label: str, key: str, value: Any, apply: Callable[[Any], Any], **more: Any
+    widget: Callable[..., Any], label: str, key: str, value: Any, apply: Callable[[Any], Any], /, **more: Any
 ) -> None:
     # Options are sent as their labels, so each language needs a widget of its own.
     key = f"{key}-{language()}"

@@ -13,7 +13,7 @@ from .show import Show
 
 _LOADER = """
 export default function (component) {
-  const adapter = import(`${component.data.assets}/streamlit.js`);
+  const adapter = import(`${location.origin}${component.data.assets}/streamlit.js`);
   adapter.then((module) => module.render(component));
   return () => adapter.then((module) => module.unmount(component));
 }
@@ -65,6 +65,8 @@ def player(
         "frames": f"{server.root()}/frames/{screens[key].token}",
         "scene": scene,
     }
+    # Room is kept from the start, so that the page does not jump when the player has loaded.
+    st.html(f"<style>.st-key-{key}{{min-height:clamp(400px,100vh - {reserve}px,1000px)}}</style>")
     result = mount(key=key, data=data, on_event_change=on_event, on_ended_change=lambda: None)
     return bool(result.get("ended") == name)
 
