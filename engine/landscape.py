@@ -1,0 +1,189 @@
+"""Picture the cost as the height of the ground, and descent as a walk downhill. The ground decides the walk.
+
+In a round bowl, downhill points at the bottom. In a narrow valley it points at the opposite wall, so descent
+zigzags. The condition number tells them apart: the sharpest curvature divided by the gentlest.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .initializers import first_parameters
+from .network import BLOCK_NUMBERS, network_for, outputs
+from .run import SLICE_SECONDS, Run, training
+from .scores import mean_costs
+from .work import Work, part
+
+Pair = tuple[int, int]  # two places in the flat vector of parameters
+
+# About how much work may go into measuring the ground, and into training to find where to slice it.
+MEASURING_SECONDS = 1.0
+TRAINING_SECONDS = 0.5
+FEWEST_ROWS = 50
+FINE_GRID, COARSE_GRID = (65, 49), (25, 19)
+SHAPE = np.array([4 / 3, 1])  # the frame's width and height
+
+
+class Plane:
+    """The training cost as two parameters vary, with all others as in `held`. Penalties are no part of it."""
+
+    def __init__(self, run: Run, pair: Pair, held: np.ndarray, most_rows: int) -> None:
+        # Near the bottom of a narrow valley, float32 would show its own rounding.
+        self.model = replace(run.model, dtype=np.dtype(np.float64))
+        rows = run.prepared.train.sample(most_rows)
+        self.pair, self.held, self.rows = list(pair), held.astype(np.float64), len(rows)
+        self.x, self.y = rows.x.astype(np.float64), rows.y.astype(np.float64)
+
+    def parameters(self, points: np.ndarray) -> np.ndarray:
+        flat = np.tile(self.held, (len(points), 1))
+        flat[:, self.pair] = points
+        return flat
+
+    def costs(self, points: np.ndarray) -> np.ndarray:
+        """One cost for each of the points x 2, by the same forward pass that training uses."""
+        return mean_costs(self.model, outputs(self.model, self.parameters(points), self.x), self.y)
+
+    def measuring(self, points: np.ndarray) -> Work[np.ndarray]:
+        each = self.model.effort(self.rows, 2) - self.model.effort(self.rows)
+        at_once, found = max(1, min(int(SLICE_SECONDS / each), BLOCK_NUMBERS // self.model.size)), []
+        for start in range(0, len(points), at_once):
+            found.append(self.costs(points[start : start + at_once]))
+            yield start / len(points)
+        return np.concatenate(found)
+
+    def slope_and_curvature(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The gradient, and the 2 x 2 Hessian: how the gradient changes when each parameter is nudged."""
+        # A weight on a large input gets a small nudge. Hidden layers get a wide one, to average over ReLU's kinks.
+        sizes = np.ones(self.model.size)
+        self.model.layers(sizes)[0][:] = np.sqrt(np.square(self.x).mean(axis=1))
+        reach = 0.02 if self.model.activations else 1e-4 * max(1, np.abs(self.y).max())
+        nudges = np.diag(reach / np.where(sizes > 0, sizes, 1)[self.pair])
+        around = self.parameters(np.vstack([point, point + nudges, point - nudges]))
+        network = network_for(self.model, around, self.rows)
+        slopes = network.backpropagate(self.x, self.y, np.empty(len(around)))[:, self.pair]
+        hessian = (slopes[1:3] - slopes[3:]) / (2 * nudges.diagonal()[:, None])
+        return slopes[0], (hessian + hessian.T) / 2
+
+    def bottom(self) -> Work[np.ndarray]:
+        """The lowest point for a model without hidden layers, by Newton's method: squared error takes one step.
+
+        Classes that a line separates have no lowest point. There it stops once the cost is next to nothing.
+        """
+        starts, shares = np.array([np.zeros(2), self.held[self.pair]]), 0.5 ** np.arange(24)[:, None]
+        costs = np.nan_to_num(self.costs(starts), nan=np.inf)
+        point, cost, first_cost = starts[costs.argmin()], costs.min(), costs[0]
+        for _ in range(30):
+            with np.errstate(all="ignore"):
+                slope, hessian = self.slope_and_curvature(point)
+                sizes = np.sqrt(np.where(hessian.diagonal() > 0, hessian.diagonal(), 1))
+                balanced = hessian / np.outer(sizes, sizes)
+            if not np.isfinite(balanced).all():
+                break
+            tries = point - shares * (np.linalg.pinv(balanced, 1e-11) @ (slope / sizes) / sizes)
+            costs = np.nan_to_num((yield from self.measuring(tries)), nan=np.inf)
+            if not costs.min() < cost * (1 - 1e-9):
+                break
+            point, cost = tries[costs.argmin()], costs.min()
+            if cost < 0.005 * first_cost:
+                break
+        return point
+
+
+def condition_number(hessian: np.ndarray) -> float | None:
+    """The larger eigenvalue over the smaller. None where the ground is flat, or curves down, in some direction."""
+    (a, b), (_, c) = hessian.tolist()
+    determinant = a * c - b * b
+    if not (a > 0 and math.inf > determinant > 1e-11 * a * c):
+        return None
+    # Their product is the determinant. Subtracting to find the smaller one would lose all its digits.
+    larger = (a + c) / 2 + math.hypot((a - c) / 2, b)
+    return larger / determinant * larger
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    across: np.ndarray  # the first parameter's values, rising
+    up: np.ndarray  # the second's, equally far apart
+    costs: np.ndarray  # up x across
+    bottom: np.ndarray | None  # the lowest point, where one is known
+    lowest_cost: float
+    condition: float | None  # at the bottom, or else where the slice was taken
+    held_at: tuple[int, int] | None  # for a slice: the run, and its step, that gave the other parameters
+    rows: int  # how many training rows were measured
+
+
+def surveying(runs: Sequence[Run], pair: Pair) -> Work[Landscape]:
+    """The ground under runs that share their rows, normalization and layers."""
+    lead, held_at = runs[0], None
+    model, held, seen = lead.model, np.zeros(2), []
+    if model.size > 2:
+        held_at = yield from part(_best_moment(runs), 0, 0.4)
+        best, step = runs[held_at[0]], held_at[1]
+        held = best.parameters(step)
+        # A linear model heads for the bottom. A network wanders, so its frame has to follow it.
+        for descent in best.replay(sorted({step * i // 16 for i in range(16)} if model.activations else ())):
+            seen.append(descent.parameters[0, list(pair)])
+            yield 0.4
+    affordable = {grid: _affordable_rows(lead, math.prod(grid)) for grid in (FINE_GRID, COARSE_GRID)}
+    grid = FINE_GRID if affordable[FINE_GRID] >= min(200, len(lead.prepared.train)) else COARSE_GRID
+    plane = Plane(lead, pair, held, max(FEWEST_ROWS, affordable[grid]))
+    goal = plane.held[plane.pair] if model.activations else (yield from part(plane.bottom(), 0.4, 0.5))
+    with np.errstate(all="ignore"):
+        condition = condition_number(plane.slope_and_curvature(goal)[1])
+    starts = [run.parameters(0)[plane.pair] for run in runs]
+    if held_at:
+        center, half = _frame(goal, [*starts, *seen, plane.held[plane.pair]], 0.5 if seen else 0)
+    else:
+        # Choosing another start inside the frame must not move the frame.
+        usual = [first_parameters(model, replace(run.settings, start=None))[plane.pair] for run in runs]
+        center, half = _frame(goal, usual, 0.5 * np.abs(goal).max())
+        if (np.abs(np.array(starts) - center) > half).any():
+            center, half = _frame(goal, [*usual, *starts], 0)
+    across, up = map(np.linspace, center - half, center + half, grid)
+    costs = yield from part(plane.measuring(np.dstack(np.meshgrid(across, up)).reshape(-1, 2)), 0.5, 1)
+    at_goal = float(plane.costs(goal[None])[0])
+    lowest = float(np.fmin.reduce(costs, initial=at_goal))
+    is_bottom = not model.activations and condition is not None and at_goal <= lowest * (1 + 1e-6)
+    bottom = goal if is_bottom else None
+    return Landscape(across, up, costs.reshape(len(up), -1), bottom, lowest, condition, held_at, plane.rows)
+
+
+def telling_pair(run: Run) -> Pair:
+    """The first unit's weights on the largest raw input and on a middling one, whatever the normalization."""
+    scaler, x = run.prepared.transform.input_scaler, run.prepared.train.sample(1000).x[:-1]
+    with np.errstate(all="ignore"):
+        sizes = np.abs(scaler.inverse(x.T)).mean(axis=0)
+    if len(sizes) == 1:
+        return 0, 1
+    # Rounded, so that equal columns are in the same order after any normalization.
+    order = np.argsort([-float(f"{size:.3g}") for size in sizes], kind="stable").tolist()
+    first, second = sorted((order[0], order[len(order) // 2]))
+    return first, second
+
+
+def _best_moment(runs: Sequence[Run]) -> Work[tuple[int, int]]:
+    """The run and step with the lowest cost, among the steps that can be trained without a long wait."""
+    moments = []
+    for index, run in enumerate(runs):
+        until = min(run.settings.steps, max(1, int(TRAINING_SECONDS / len(runs) / run.effort)))
+        yield from part(training([run], until), index / len(runs), (index + 1) / len(runs))
+        costs = np.nan_to_num(run.cost_so_far[:until], nan=np.inf)
+        step = until - 1 - int(costs[::-1].argmin()) if np.isfinite(run.cost_so_far[0]) else 0
+        moments.append((costs[step], index, step))
+    return min(moments)[1:]
+
+
+def _affordable_rows(run: Run, points: int) -> int:
+    fixed, with_one_row = (run.model.effort(rows, points) for rows in (0, 1))
+    return int((MEASURING_SECONDS - fixed) / (with_one_row - fixed))
+
+
+def _frame(goal: np.ndarray, spots: Sequence[np.ndarray], least: float) -> tuple[np.ndarray, np.ndarray]:
+    """The center, and half the width and height, of a frame around the spots with room beyond the goal."""
+    known = np.array([goal, *spots], np.float64)
+    known = np.nan_to_num(known, nan=0, posinf=0, neginf=0)
+    known = np.vstack([known, known[0] + 0.25 * (known[0] - known)])
+    low, high = known.min(axis=0), known.max(axis=0)
+    return (low + high) / 2, SHAPE * (max(0.6 * ((high - low) / SHAPE).max(), least) or 1.0)
