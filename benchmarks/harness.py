@@ -100,3 +100,17 @@ def settle(page: Page) -> None:
 def choose(page: Page, label: str, option: str) -> None:
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
+
+
+def type_rate(page: Page, text: str) -> None:
+    box = page.get_by_role("textbox", name="Or type it")
+    box.fill(text)
+    box.press("Enter")
+    box.blur()
+    settle(page)
+
+
+def upload(page: Page, name: str, content: bytes) -> None:
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": name, "mimeType": "text/csv", "buffer": content}
+    )

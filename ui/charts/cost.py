@@ -120,7 +120,7 @@ class CostPanel(Panel):
         failures = [Failure.of(costs) for costs in known]
         if self.test:
             steps, costs = self.test.points()[:, : 1 if opening else None]
-            curves.insert(0, Curve(steps, costs, self.words("chart.test"), style.TEST, "dash"))
+            curves.append(Curve(steps, costs, self.words("chart.test"), style.TEST, "dash"))
         every = [curve.costs for curve in (*curves, self.ghost) if curve]
         axis = CostAxis(
             np.concatenate([*every, [self.baseline]]), max(self.baseline, *firsts, 1e-30), self.log

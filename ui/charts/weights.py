@@ -13,6 +13,7 @@ from . import style
 
 MOST_CELLS_A_SIDE = 64
 MOST_NAMES = 22
+FEW_WEIGHTS = 12
 LAYER_GAP = 0.035
 
 
@@ -26,6 +27,8 @@ class WeightsPanel(Panel):
         self.compact = len(tracks) > 1
         run, classes = self.run, [str(label) for label in self.run.data.classes]
         hidden = [[str(unit + 1) for unit in range(units)] for units in run.model.sizes[1:-1]]
+        if 0 < len(classes) <= 4 and all(label.isdigit() for label in classes):
+            classes = [self.words("chart.weights.class", label=label) for label in classes]
         outputs = classes[1:] if len(classes) == 2 else classes or [run.data.target]
         self.names = [names[:MOST_CELLS_A_SIDE] for names in (run.prepared.transform.names, *hidden, outputs)]
         self.side = _image_side(run.prepared.transform.names)
@@ -36,9 +39,12 @@ class WeightsPanel(Panel):
         lefts = np.concatenate([[0], np.cumsum(widths + LAYER_GAP)[:-1]])
         self.spans = list(zip(lefts.tolist(), (lefts + widths).tolist(), strict=True))
         self.bias_top = 1.03
-        self.bias_bottom = self.bias_top + min(0.3, max(0.07, 1 / max(map(len, self.names[:-1]))))
+        self.bias_bottom = self.bias_top + max(0.07, 1 / max(map(len, self.names[:-1])))
         self.bottom = self.bias_bottom * 1.13
-        self.first_size = float(_largest(run.parameters(0)[None])[0])
+        # A scale that always followed a model's only weight would never show that weight change.
+        self.first_size = max(
+            float(_largest(run.parameters(0)[None])[0]), float(run.model.size <= FEW_WEIGHTS)
+        )
         self.effort = min(run.model.size, MOST_CELLS_A_SIDE**2 * len(self.spans)) * 5e-8
 
     def figure(self) -> Figure:

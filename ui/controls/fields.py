@@ -21,8 +21,8 @@ _NUMBERS: dict[str, dict[str, Any]] = {
     "l1": {"step": 0.001, "format": "%g"},
     "l2": {"step": 0.001, "format": "%g"},
     "test_fraction": {"step": 0.05, "format": "%g"},
-    "batch_size": {"step": 1, "value": None},
 }
+_BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 1024)
 
 
 def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -> None:
@@ -30,13 +30,16 @@ def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -
     if name == "hidden":
         layers(settings, edit)
         return
+    if name == "batch_size":
+        _batch_size(settings.batch_size, edit, **more)
+        return
     widget: Callable[..., Any] = st.toggle
     if options := choices(Settings, name):
         widget = st.selectbox
         more |= {"options": options, "format_func": _namer(name), "filter_mode": None}
     elif name in _NUMBERS:
         widget = st.number_input
-        more |= _NUMBERS[name] | {"placeholder": plain("ui.all_rows") if name == "batch_size" else None}
+        more |= _NUMBERS[name]
     label, help_line = t(f"ui.field.{name}"), t(f"ui.help.{name}")
     bound(
         widget,
@@ -45,6 +48,22 @@ def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -
         getattr(settings, name),
         lambda value: edit(**{name: value}),
         help=help_line,
+        **more,
+    )
+
+
+def _batch_size(size: int | None, edit: Edit, **more: Any) -> None:
+    every_row = plain("ui.all_rows")
+    sizes = [every_row, *map(str, sorted({*_BATCH_SIZES, size or 1}))]
+    bound(
+        st.selectbox,
+        t("ui.field.batch_size"),
+        "batch_size",
+        str(size or every_row),
+        lambda chosen: edit(batch_size=None if chosen == every_row else chosen),
+        options=sizes,
+        accept_new_options=True,
+        help=t("ui.help.batch_size"),
         **more,
     )
 

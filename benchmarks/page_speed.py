@@ -1,0 +1,194 @@
+"""The app as it feels in Chromium: pictures a second, and the wait after each action.
+
+python -m benchmarks.page_speed
+"""
+
+import statistics
+import time
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import Browser, Page, expect
+
+from .harness import chromium, player, press, serving, settle, upload
+
+ROOT = "document.querySelector('[data-testid=player]')"
+COUNT_PICTURES = f"""seconds => new Promise(done => {{
+    let pictures = 0, last = null;
+    const began = performance.now(), look = now => {{
+        if ({ROOT}.dataset.step !== last) [pictures, last] = [pictures + 1, {ROOT}.dataset.step];
+        now - began < seconds * 1000 ? requestAnimationFrame(look) : done(pictures * 1000 / (now - began));
+    }};
+    requestAnimationFrame(look);
+}})"""
+# From the visitor's last key or click to the refresh after a new run's first picture.
+WATCH_CHANGE = f"""() => {{
+    const before = {ROOT}.dataset.run;
+    for (const type of ['keydown', 'pointerup']) addEventListener(type, event => window.actedAt = event.timeStamp, true);
+    window.changed = new Promise(done => {{
+        const look = () => {ROOT}?.dataset.run !== before ? done(performance.now() - actedAt) : requestAnimationFrame(look);
+        look();
+    }});
+}}"""
+WATCH_BLANKS = f"""() => {{
+    window.blanks = window.looks = 0;
+    const probe = new OffscreenCanvas(16, 16).getContext('2d', {{willReadFrequently: true}});
+    const isBlank = canvas => {{
+        probe.clearRect(0, 0, 16, 16);
+        probe.drawImage(canvas, 0, 0, 16, 16);
+        return !probe.getImageData(0, 0, 16, 16).data.some(Boolean);
+    }};
+    const look = () => {{
+        looks++;
+        if (!{ROOT} || isBlank({ROOT}.querySelectorAll('canvas')[1])) blanks++;
+        requestAnimationFrame(look);
+    }};
+    look();
+}}"""
+TIME_PAUSE = f"""() => new Promise(done => {{
+    const began = performance.now();
+    {ROOT}.querySelector('.lab-toggle').click();
+    requestAnimationFrame(() => done(performance.now() - began));
+}})"""
+
+
+def report(what: str, values: list[float], unit: str = "ms") -> None:
+    spread = f" ({min(values):.0f} to {max(values):.0f})" if len(values) > 1 else ""
+    print(f"{what}: {statistics.median(values):.0f} {unit}{spread}", flush=True)
+
+
+def timed(action: Callable[[], object], then: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    then()
+    return (time.perf_counter() - began) * 1000
+
+
+def fresh_page(browser: Browser) -> Page:
+    page = browser.new_context(viewport={"width": 1366, "height": 768}, locale="en-US").new_page()
+    page.set_default_timeout(120_000)
+    return page
+
+
+def first_chart(browser: Browser, url: str, chart: str) -> float:
+    """With an empty browser cache."""
+    page = fresh_page(browser)
+    page.goto(url, wait_until="commit")
+    waited = page.wait_for_function(
+        "chart => document.querySelector(chart) && performance.now()", arg=chart
+    ).json_value()
+    page.context.close()
+    return float(waited)
+
+
+def pictures(page: Page, url: str, slowdown: int = 1) -> float:
+    page.goto(url)
+    expect(player(page)).to_be_visible()
+    settle(page)
+    tools = page.context.new_cdp_session(page)
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": slowdown})
+    press(page, "Play")
+    expect(player(page)).not_to_have_attribute("data-step", "0")
+    rate = page.evaluate(COUNT_PICTURES, 5)
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    return float(rate)
+
+
+def change(page: Page, action: Callable[[], object]) -> float:
+    page.wait_for_timeout(400)
+    page.evaluate(WATCH_CHANGE)
+    action()
+    return float(page.evaluate("changed"))
+
+
+def changes(page: Page, name: str) -> None:
+    def enter(rate: str) -> None:
+        page.get_by_role("textbox", name="Or type it").fill(rate)
+        page.keyboard.press("Enter")
+
+    def pick(option: str) -> None:
+        page.get_by_role("combobox", name="Normalization").click()
+        page.get_by_role("option", name=option).click()
+
+    rates = ("0.011", "0.023", "0.037", "0.041", "0.053")
+    report(f"{name}: a new rate on screen", [change(page, lambda rate=rate: enter(rate)) for rate in rates])
+    options = ("Min-max", "Robust", "None (raw)", "Z-score")
+    report(
+        f"{name}: a new normalization on screen",
+        [change(page, lambda option=option: pick(option)) for option in options],
+    )
+
+
+def pages(page: Page, name: str) -> None:
+    card = page.locator(".st-key-card .stMarkdownBadge").first
+    player(page).locator(".lab-title").first.click()
+    report(f"{name}: End, until the diagnosis", [timed(lambda: page.keyboard.press("End"), card.wait_for)])
+    for link, sign in (
+        ("Data", "[data-testid=stDataFrame]"),
+        ("Compare", ".lab-keyed"),
+        ("Playground", ".st-key-card"),
+    ):
+        report(
+            f"{name}: the {link} page",
+            [timed(page.get_by_role("link", name=link, exact=True).click, page.locator(sign).first.wait_for)],
+        )
+        settle(page)
+
+
+def large_table() -> bytes:
+    chance = np.random.default_rng(11)
+    inputs = chance.normal(size=(100_000, 50)) * 10.0 ** chance.integers(0, 4, 50)
+    frame = pd.DataFrame(inputs, columns=[f"reading_{index}" for index in range(50)])
+    frame["yield"] = (inputs / inputs.std(axis=0)) @ chance.normal(size=50) + chance.normal(size=100_000)
+    return frame.to_csv(index=False, float_format="%.6g").encode()
+
+
+def main() -> None:
+    with serving() as server, chromium() as browser:
+        first_chart(browser, server.url, "[data-testid=player]")
+        for path, chart in (
+            ("/", "[data-testid=player]"),
+            ("/lessons?lesson=overshoot", "[data-testid=player]"),
+            ("/compare", "[data-testid=player]"),
+            ("/data", "[data-testid=stDataFrame]"),
+        ):
+            report(
+                f"First chart at {path}", [first_chart(browser, server.url + path, chart) for _ in range(3)]
+            )
+
+        page, spirals = fresh_page(browser), f"{server.url}/?dataset=spirals&steps=6000"
+        report("Spirals, 2-8-8-1", [pictures(page, spirals)], "pictures a second")
+        report("Pause", [page.evaluate(TIME_PAUSE)])
+        changes(page, "Spirals")
+        page.evaluate(WATCH_BLANKS)
+        changes(page, "Spirals, while watching for blanks")
+        print("Blank pictures: {} of {}".format(*page.evaluate("[blanks, looks]")))
+        for slowdown in (1, 4):
+            report(
+                f"A four-way race, CPU slowed {slowdown}x",
+                [pictures(page, server.url + RACE, slowdown)],
+                "pictures a second",
+            )
+
+        page.goto(f"{server.url}/?dataset=wine")
+        pages(page, "Wine")
+        table = large_table()
+        report(
+            "100,000 x 50: upload, until its chart",
+            [
+                timed(
+                    lambda: upload(page, "large.csv", table),
+                    player(page).get_by_text("reading_0").first.wait_for,
+                )
+            ],
+        )
+        settle(page)
+        changes(page, "100,000 x 50")
+        pages(page, "100,000 x 50")
+
+
+RACE = "/compare?dataset=iris"
+
+if __name__ == "__main__":
+    main()
