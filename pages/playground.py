@@ -3,7 +3,7 @@ from functools import partial
 import streamlit as st
 
 from engine import BuiltIn, Message
-from ui import card, playground, race, sharing, state, takeaways, uploads
+from ui import card, landscape_view, playground, race, sharing, state, takeaways, uploads
 from ui.controls import bar, formulas, rate
 from ui.controls.tools import tool
 from ui.text import t
@@ -20,12 +20,15 @@ if run is None:
     st.stop()
 
 ended = playground.play(experiment, reserve=370 if state.is_projector() else 322)
+if landscape_view.is_open():
+    landscape_view.controls(experiment, run)
 below, beside = st.columns([3.1, 1], gap="small") if not state.is_projector() else (st.container(), None)
 if beside:
     with beside, st.container(key="tools", horizontal=True):
         takeaways.tools(experiment, run)
         sharing.tool([experiment])
         race.pin_button(experiment)
+        landscape_view.button()
         tool(t("ui.formula.button"), "function", "formulas", partial(formulas.draw, run))
         tool(t("card.homemade.button"), "bug_report", "homemade", partial(card.homemade, experiment, run))
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine import Experiment, InputError, Run
 
-from . import limits, shows, state, store
+from . import landscape_view, limits, shows, state, store
 from .player import component
 
 KEY = "player"
@@ -23,7 +23,13 @@ def play(experiment: Experiment, reserve: int) -> bool:
     handlers: dict[str, component.Handler] = {"more": lambda _: state.edit(steps=min(2 * settings.steps, limits.MAX_STEPS))}
     if not state.is_hidden("learning_rate"):
         handlers["rate"] = change_rate
-    show = shows.single(experiment, ghost(experiment, KEY))
+    if clickable := not state.is_hidden("settings"):
+        handlers["click"] = landscape_view.start_at
+    earlier = ghost(experiment, KEY)
+    if landscape_view.is_open():
+        show = landscape_view.show(experiment, clickable)
+    else:
+        show = shows.single(experiment, earlier, clickable)
     return component.player(
         show,
         key=KEY,

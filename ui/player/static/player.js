@@ -55,7 +55,7 @@ export class Player {
     const shape = String(rows.map((row) => row.length));
     if (shape !== this.shape) {
       for (const slot of this.slots) slot.chart.destroy();
-      const make = () => new Slot(this.look, (slot, view) => this.choose(slot, view), (place) => this.emit({ type: "click", ...place }));
+      const make = () => new Slot(this.look, (slot, view) => this.choose(slot, view), (place) => this.clicked(place));
       const made = rows.map((row) => row.map(make));
       this.stage.replaceChildren(...made.map((row) => element("div", { className: "lab-row" }, ...row.map((slot) => slot.root))));
       Object.assign(this, { shape, slots: made.flat() });
@@ -68,6 +68,12 @@ export class Player {
     slot.choose(view);
     if (view.playsAs) this.playback.hold();
     this.playback.refresh();
+  }
+
+  // A click asks for a run, so that run plays even if nothing has been played yet.
+  clicked(place) {
+    this.playback.played = true;
+    this.emit({ type: "click", ...place });
   }
 
   leaveStillViews() {
