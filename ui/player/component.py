@@ -40,7 +40,7 @@ def player(
     "rate" (step, rate), "click" (see Panel), and "next" and "previous" (a clicker's keys, at either end).
     The player is as tall as the window, less `reserve` pixels.
     """
-    handlers, screens, name = handlers or {}, visitor().screens, _digest(identity)
+    handlers, screens, name = handlers or {}, visitor().screens, fingerprint(identity)
     if key not in screens or screens[key].show is not show:
         screens[key] = Screen(show)
 
@@ -51,7 +51,7 @@ def player(
 
     scene = show.scene() | {
         "identity": name,
-        "family": name if family is None else _digest(family),
+        "family": name if family is None else fingerprint(family),
         "events": list(handlers),
         "autoplay": autoplay,
         "reserve": reserve,
@@ -82,6 +82,6 @@ def has_played(key: str) -> bool:
     return bool(screen and screen.played)
 
 
-def _digest(value: object) -> str:
+def fingerprint(value: object) -> str:
     """The same on every server, so that playback carries on after a restart."""
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
