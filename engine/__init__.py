@@ -3,6 +3,7 @@
 from .data.builtin import BuiltIn
 from .data.dataset import Dataset
 from .data.reading import ReadOptions, Table, read_table
+from .equation import equation
 from .experiment import Experiment, Upload
 from .messages import InputError, Message
 from .run import Run
@@ -21,6 +22,7 @@ __all__ = [
     "Settings",
     "Table",
     "Upload",
+    "equation",
     "read_table",
     "sweep",
     "train",
