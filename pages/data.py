@@ -1,0 +1,62 @@
+import streamlit as st
+
+from engine import BuiltIn, InputError
+from ui import navigation, state, store, uploads
+from ui.controls import datasets
+from ui.controls.tools import tool
+from ui.datapage import holding, reading, roles, scaling, split
+from ui.text import say, t
+
+
+def section(name: str) -> None:
+    st.subheader(t(f"datapage.section.{name}"), anchor=False, divider="gray")
+
+
+experiment = state.experiment()
+source = experiment.source
+state.complete_link()
+with st.container(key="data-source", horizontal=True, vertical_alignment="bottom"):
+    datasets.picker(experiment, width=260)
+    uploads.button()
+    tool(t("datapage.paste.button"), "content_paste", "paste-table", uploads.paste_box)
+    st.caption(t("datapage.about_files"), width="stretch")
+    st.page_link(
+        navigation.page("playground"),
+        label=t("datapage.train"),
+        icon=":material/play_arrow:",
+        query_params=st.query_params.to_dict(),
+    )
+
+with st.container(key="status"):
+    if (waiting := holding.waiting(source)) and not waiting.replaces:
+        reading.draw_waiting(waiting)
+    if missing := holding.missing(source):
+        for name in reversed(missing.values()):
+            st.info(say(store.MissingFile("ui.upload.missing", file=name)), icon=":material/upload_file:")
+        st.stop()
+    run = state.current_run()
+
+section("table")
+if isinstance(source, BuiltIn):
+    frame = store.remembered(source, ("table", source), source.table, 1_000_000)
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        reading.preview(frame)
+    right.markdown(t(f"datasets.{source.name}.teaches"))
+    right.caption(t(f"datasets.{source.name}.credit"))
+else:
+    try:
+        table, test_table = store.tables(source)
+    except InputError:
+        reading.draw_unreadable(source)
+        st.stop()
+    frame = table.frame
+    reading.draw(source, table, test_table)
+
+section("roles")
+roles.draw(source, frame, run.data if run else None)
+section("split")
+split.draw(experiment, run)
+if run:
+    section("scaling")
+    scaling.draw(experiment, run)

@@ -59,6 +59,16 @@ def run(work: Work[Result], on_progress: Callable[[float], Any] | None = None, h
     return result
 
 
+def call(action: Callable[[], Result]) -> Result:
+    """For long work that cannot be cut into slices, such as reading a file."""
+
+    def whole() -> Work[Result]:
+        yield 0.0
+        return action()
+
+    return run(whole(), heavy=True)
+
+
 def run_visibly(work: Work[Result], label: str, key: Hashable, heavy: bool = False) -> Result | None:
     """Run in a page. Work that takes a while shows progress and a Stop button; stopped work gives None.
 

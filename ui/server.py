@@ -12,6 +12,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -103,6 +104,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     threadpool_limits(1)
     # NumPy lets go of Python's lock in most calls, and by default waits 5 ms to get it back from a busy thread.
     sys.setswitchinterval(0.001)
+    # Starlette moves any upload past this size into a temporary file. Zero means never.
+    MultiPartParser.spool_max_size = 0
     _zipped("plotly.min.js")
     gc.freeze()
     tidying = asyncio.create_task(_keep_tidy())

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import header, navigation, state
+from ui import header, navigation, state, uploads
 
 # Drawn here, because Streamlit fetches its own icons for a tab from another host.
 ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="#1f7fd0" stroke-width="3">
@@ -13,5 +13,6 @@ page = st.navigation(list(navigation.pages().values()), position="hidden")
 header.draw(page)
 # A reserved place: an element that came and went above the player would remount it.
 with st.container(key="messages"):
+    uploads.attend(on_data_page=page.url_path == "data")
     state.show_messages()
 page.run()

@@ -44,9 +44,16 @@ def read(file: UploadedFile, options: ReadOptions) -> Table:
     return file.reading[1]
 
 
-def tables(source: Upload) -> tuple[Table, Table | None]:
+def read_in_turn(file: UploadedFile, options: ReadOptions) -> Table:
+    """`read` for a page: if there is real reading to do, it waits its turn with the other heavy work."""
+    if file.reading and file.reading[0] == options:
+        return file.reading[1]
+    return jobs.call(lambda: read(file, options))
+
+
+def tables(source: Upload, files: dict[str, UploadedFile] | None = None) -> tuple[Table, Table | None]:
     """The upload's table, and that of its test file if it has one."""
-    files = visitor().files
+    files = files or visitor().files
     for name, digest in (
         (source.file, source.digest),
         (source.test_file, source.test_digest or source.digest),
@@ -57,15 +64,16 @@ def tables(source: Upload) -> tuple[Table, Table | None]:
     typing = ReadOptions(
         text_columns=source.reading.text_columns, number_columns=source.reading.number_columns
     )
-    test = read(files[source.test_digest], typing) if source.test_digest else None
-    return read(files[source.digest], source.reading), test
+    test = read_in_turn(files[source.test_digest], typing) if source.test_digest else None
+    return read_in_turn(files[source.digest], source.reading), test
 
 
-def dataset(source: Source) -> Dataset:
+def dataset(source: Source, loaded: Dataset | None = None) -> Dataset:
+    """`loaded` spares the loading, where the caller has just done it."""
     cache, key = cache_for(source), ("dataset", source)
     data: Dataset | None = cache.get(key)
     if data is None:
-        data = source.load() if isinstance(source, BuiltIn) else source.load(*tables(source))
+        data = loaded or (source.load() if isinstance(source, BuiltIn) else source.load(*tables(source)))
         # With room for the preparations that it keeps.
         data = cache.put(key, data, 40 * data.frame.size + 50_000)
     return data

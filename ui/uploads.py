@@ -1,45 +1,109 @@
 """Taking in a visitor's file. It stays in their own memory on the server, and nowhere else."""
 
-import hashlib
+from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
-from engine.diagnosis import suggesting_rate
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from engine import Experiment, InputError, ReadOptions, Settings, Upload
+from engine import Experiment, InputError, Message, Upload
 
-from . import jobs, state, store
-from .text import t
-from .visitors import UploadedFile, visitor
+from . import navigation, state, store
+from .datapage import holding, notes, opening, roles, tasks
+from .text import plain, say, t
 
 
 def accept(name: str, content: bytes) -> None:
     """Open the file as the current data. If it cannot be used, say why and change nothing."""
-    digest, file = hashlib.sha256(content).hexdigest()[:24], UploadedFile(name, content)
-    current = state.experiment()
     try:
-        table = store.read(file, ReadOptions())
-        visitor().files[digest] = file
-        if isinstance(current.source, Upload) and current.source.digest == digest:
-            return
-        source = Upload(name, digest, (table.frame.columns[-1],))
-        rate = jobs.run(suggesting_rate(store.dataset(source), Settings()))
+        opening.take(name, content)
     except InputError as problem:
-        state.refuse(problem)
-        return
-    state.open_experiment(Experiment(source, Settings(learning_rate=rate)), race=None)
+        state.refuse(Message(problem.code, **problem.values))
+
+
+def receiver(label: str, key: str, take: Callable[[str, bytes], Any], **more: Any) -> None:
+    """An uploader that hands its file to `take`, and then keeps no copy of it."""
+    count = f"{key}-taken"
+    key = f"{key}-{st.session_state.setdefault(count, 0)}"
+
+    def hand_over() -> None:
+        st.session_state[count] += 1
+        if not (file := st.session_state.pop(key, None)):
+            return
+        tasks.later(take, file.name, file.getvalue())
+        context = get_script_run_ctx()
+        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+
+    st.file_uploader(label, key=key, on_change=hand_over, **more)
 
 
 def button() -> None:
-    key = f"upload-{st.session_state.setdefault('uploads_taken', 0)}"
-
-    def take() -> None:
-        st.session_state.uploads_taken += 1
-        if file := st.session_state[key]:
-            accept(file.name, file.getvalue())
-
     with st.container(key="quick-upload", width=104):
-        st.file_uploader(t("ui.upload.label"), key=key, on_change=take)
+        receiver(t("ui.upload.label"), "upload", accept)
+
+
+def paste_box() -> None:
+    """The body of a dialog."""
+    with st.form("paste", border=False):
+        text = st.text_area(
+            t("datapage.paste.label"), height=260, placeholder=plain("datapage.paste.example")
+        )
+        if st.form_submit_button(t("datapage.paste.use"), type="primary"):
+            tasks.later(accept, "pasted.txt", text.encode("utf-8", "replace"))
+            st.rerun()
+
+
+def attend(on_data_page: bool) -> None:
+    """At the top of every page: do what a widget asked for, and tell of a file that could not be opened yet."""
+    tasks.carry_out()
+    if (waiting := holding.waiting(state.experiment().source)) is None:
+        return
+    if waiting.replaces:
+        st.warning(say(waiting.problem), icon=":material/difference:")
+    else:
+        st.error(
+            t("datapage.refused", file=waiting.file.name, problem=waiting.problem), icon=":material/error:"
+        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if waiting.replaces:
+            st.button(t("datapage.waiting.use"), on_click=tasks.later, args=(opening.use_namesake, waiting))
+            st.button(
+                t("datapage.waiting.as_new"),
+                on_click=tasks.later,
+                args=(opening.open_new, waiting.file, waiting.source),
+            )
+        elif not on_data_page:
+            _data_link(t("datapage.waiting.adjust"))
+        st.button(t("datapage.waiting.discard"), key="discard", on_click=holding.discard_waiting)
 
 
 def summary(experiment: Experiment) -> None:
-    """Beside the Playground's charts: the choice of target."""
+    """Beside the Playground's charts: the choice of target, and what was read."""
+    source = experiment.source
+    if not isinstance(source, Upload):
+        return
+    if holding.missing(source):
+        _data_link(t("datapage.summary.link"))
+        return
+    try:
+        table, data = store.tables(source)[0], store.dataset(source)
+    except InputError:
+        _data_link(t("datapage.summary.link"))
+        return
+    doubts = sum(map(notes.needs_a_look, [*table.notes, *data.notes]))
+    unused = table.frame.shape[1] - len(data.inputs) - len(source.target)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        roles.target_picker(source, table.frame, width=240)
+        with st.container(gap=None):
+            counts = {"rows": len(data.frame), "inputs": len(data.inputs), "left_out": unused}
+            st.markdown(t(f"datapage.summary.{data.task}", file=source.file, **counts))
+            if doubts:
+                _data_link(t("datapage.summary.doubts", count=doubts), ":material/warning:")
+            else:
+                _data_link(t("datapage.summary.link"))
+
+
+def _data_link(label: str, icon: str = ":material/table:") -> None:
+    st.page_link(navigation.page("data"), label=label, icon=icon, query_params=st.query_params.to_dict())

@@ -1,5 +1,6 @@
 """A model takes numbers. What can be made of a column depends on what it holds."""
 
+from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
@@ -25,6 +26,18 @@ def as_numbers(column: pd.Series) -> tuple[pd.Series | None, list[Message]]:
     return read_numbers(column.astype("str"))
 
 
+def typed(column: pd.Series, text: Collection[str], notes: list[Message]) -> pd.Series:
+    """The column as numbers if it holds them, unless it is named in `text` or holds codes such as "007"."""
+    if column.name in text or column.dtype.kind in "biuf":
+        return column
+    numbers, remarks = as_numbers(column)
+    found = {remark.code for remark in remarks}
+    if "reading.codes" in found and "reading.stray_words" not in found:
+        return column
+    notes += remarks
+    return column if numbers is None else numbers
+
+
 def as_labels(column: pd.Series) -> pd.Series:
     """The column as text, with 3.0 written as 3: a gap elsewhere in a column must not rename its categories."""
     labels = column.astype("str")
@@ -41,8 +54,8 @@ def as_floats(column: pd.Series) -> np.ndarray:
 
 
 def kind_of(column: pd.Series) -> Kind:
-    """For a column that has been through `as_numbers`."""
-    if not column.count():
+    """For a column that has been through `typed`."""
+    if column.array.isna().all():
         return "empty"
     if isinstance(column.dtype, pd.CategoricalDtype):
         return "categories"

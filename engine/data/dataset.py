@@ -1,6 +1,6 @@
 """A dataset is a table with roles: which column to predict, and which columns to predict it from."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..messages import InputError, Message
-from .columns import as_floats, as_labels, as_numbers, kind_of
+from .columns import as_floats, as_labels, as_numbers, kind_of, typed
 from .limits import MAX_CELLS, MAX_INPUTS, MAX_ROWS
 from .targets import Task, encode_target, find_classes, from_one_hot, infer_task
 
@@ -40,11 +40,13 @@ class Dataset:
         *,
         left_out: Sequence[str] = (),
         categorical: Sequence[str] = (),
+        text: Sequence[str] = (),
     ) -> "Dataset":
         """Every column of numbers or categories is an input, unless it is `left_out`.
 
         `target` is a column, or a list of one-hot columns. `test` supplies the test rows. `categorical` names
-        columns to treat as categories whatever they hold.
+        columns to treat as categories whatever they hold, and `text` those whose digits are not to be read as
+        numbers.
         """
         if task not in (None, *get_args(Task)):
             raise InputError("settings.not_a_choice", name="task", value=task, choices=get_args(Task))
@@ -52,24 +54,20 @@ class Dataset:
             raise InputError("data.too_large", rows=MAX_ROWS, cells=MAX_CELLS)
         targets = [str(name) for name in target] if isinstance(target, list | tuple) else [str(target)]
         frame, notes = with_columns(frame, [*targets, *left_out, *categorical]), list[Message]()
-        answers = _target_column(frame, targets, notes)
+        answers = _target_column(frame, targets, text, notes)
         if answers.count() < 2:
             raise InputError("data.too_few_rows", count=answers.count(), column=answers.name)
         classes = _classes(answers, task or infer_task(answers))
         unused = {*targets, *left_out}
-        columns = _input_columns(frame[[name for name in frame if name not in unused]], categorical, notes)
+        candidates = (column for name, column in frame.items() if name not in unused)
+        columns = _input_columns(candidates, categorical, text, notes)
         categories = tuple(name for name, column in columns.items() if column.dtype.kind != "f")
         _check_width(columns, categories, len(frame))
         data = cls(_answered(columns, answers, notes), str(answers.name), tuple(columns), categories, classes)
         if test is not None:
-            test = with_columns(test, [*data.inputs, *targets], "data.test_lacks")
-            test_columns = read_inputs(test, data.inputs, categories, notes)
-            test = _answered(test_columns, _target_column(test, targets, notes), notes)
-            if test.empty:
-                raise InputError("data.test_empty")
-            if not classes and test[data.target].dtype.kind not in "biuf":
-                raise InputError("data.target_not_numbers", column=data.target)
-            encode_target(test[data.target], classes)
+            test_notes = list[Message]()
+            test = _test_rows(data, test, targets, test_notes)
+            notes += [Message("data.in_test_rows", note=note) for note in test_notes]
         return replace(data, test=test, notes=tuple(notes))
 
     def without(self, columns: Sequence[str]) -> "Dataset":
@@ -115,16 +113,34 @@ def read_inputs(
     return columns
 
 
-def _target_column(frame: pd.DataFrame, names: list[str], notes: list[Message]) -> pd.Series:
+def _test_rows(data: Dataset, test: pd.DataFrame, targets: list[str], notes: list[Message]) -> pd.DataFrame:
+    """Test rows take their types from the training rows, whatever they would look like on their own."""
+    test = with_columns(test, [*data.inputs, *targets], "data.test_lacks")
+    columns = read_inputs(test, data.inputs, data.categorical, notes)
+    if len(targets) > 1:
+        answers = _target_column(test, targets, (), notes)
+    elif data.frame[data.target].dtype.kind in "iuf":
+        answers = read_inputs(test, targets, (), notes)[data.target]
+    else:
+        answers = test[data.target]
+        answers = as_labels(answers) if all(isinstance(label, str) for label in data.classes) else answers
+    test = _answered(columns, answers.rename(data.target), notes)
+    if test.empty:
+        raise InputError("data.test_empty")
+    encode_target(test[data.target], data.classes)
+    return test
+
+
+def _target_column(
+    frame: pd.DataFrame, names: list[str], text: Sequence[str], notes: list[Message]
+) -> pd.Series:
     if not names:
         raise InputError("data.no_target")
     if len(names) > 1:
         return from_one_hot(frame, names).rename(" / ".join(names))
-    column = frame[names[0]]
-    numbers, strays = as_numbers(column)
-    notes += strays
-    if numbers is not None:
-        return numbers.rename(names[0])
+    column = typed(frame[names[0]], text, notes)
+    if column.dtype.kind in "biuf":
+        return column
     return column.str.strip() if column.dtype == "str" else column.astype(object)
 
 
@@ -140,13 +156,11 @@ def _classes(answers: pd.Series, task: Task) -> tuple[Any, ...]:
 
 
 def _input_columns(
-    frame: pd.DataFrame, categorical: Sequence[str], notes: list[Message]
+    candidates: Iterable[pd.Series], categorical: Sequence[str], text: Sequence[str], notes: list[Message]
 ) -> dict[str, pd.Series]:
-    columns = {}
-    for name in frame.columns:
-        numbers, strays = (None, []) if name in categorical else as_numbers(frame[name])
-        column = frame[name] if numbers is None else numbers.rename(name)
-        notes += strays
+    columns, as_written = {}, {*categorical, *text}
+    for written in candidates:
+        name, column = str(written.name), typed(written, as_written, notes)
         kind = "categories" if name in categorical and column.count() else kind_of(column)
         if kind == "numbers":
             columns[name] = pd.Series(as_floats(column), copy=False)
@@ -173,8 +187,8 @@ def _answered(columns: dict[str, pd.Series], answers: pd.Series, notes: list[Mes
     if not known.all():
         notes.append(Message("data.dropped_rows", count=int((~known).sum()), column=answers.name))
         frame = frame[known]
-    for name in columns:
-        if gaps := int(frame[name].isna().sum()):
+    for name, gaps in zip(columns, frame.isna().sum().tolist(), strict=False):
+        if gaps:
             filler = "median" if frame[name].dtype.kind == "f" else "commonest"
             notes.append(Message(f"data.filled.{filler}", count=gaps, column=name))
     return frame
