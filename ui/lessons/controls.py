@@ -45,8 +45,8 @@ def draw(place: Place) -> None:
 def _left_out(place: Place) -> None:
     chosen = place.experiment.source.left_out
     columns = store.dataset(place.stage.experiment.source).inputs
-    names = {option: ", ".join(option) for option in (*((column,) for column in columns), chosen)}
-    names = {(): ""} | names | {(): plain("lessons.left_out.nothing")}
+    options = [(), *((column,) for column in columns), chosen]
+    names = {option: ", ".join(option) or plain("lessons.left_out.nothing") for option in options}
     bound(
         st.selectbox,
         t("lessons.left_out.label"),

@@ -72,6 +72,7 @@ OVERSHOOT = Lesson(
         Challenge("challenge", BOUNCING, RATE, {"goal": 0.9}, _low_cost, {"learning_rate": 0.1}),
     ),
     code=(naive_costs.NaiveSoftmaxCrossEntropy, costs.SoftmaxCrossEntropy),
+    shows_test_rows=False,
 )
 
 TOO_SLOW = Lesson(
@@ -104,6 +105,7 @@ TOO_SLOW = Lesson(
         ),
     ),
     code=(Descent._descend,),
+    shows_test_rows=False,
 )
 
 RAW_INPUTS = Lesson(

@@ -56,6 +56,7 @@ class Lesson:
     stages: tuple[Stage, ...]
     code: tuple[Any, ...]  # the engine's functions and classes whose source shows the idea
     in_lecture: bool = True
+    shows_test_rows: bool = True  # False where their curve would only draw the eye from the point
 
     def words(self, stage: Stage, key: str) -> str:
         """A catalogue code."""

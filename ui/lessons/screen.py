@@ -5,48 +5,49 @@ from dataclasses import replace
 import streamlit as st
 
 from .. import playground, shows, state, store
+from ..charts.cost import CostPanel
+from ..charts.weights import WeightsPanel
 from ..player import component
-from ..player.show import Show
-from ..text import t
+from ..player.panel import Track
+from ..player.show import Show, Slot
+from ..text import language, plain, t
 from . import contents, controls, sources, story
 from .lesson import Challenge, Question
 from .place import Place, go
 
 KEY = "lesson-player"
 # Pixels of the window that the player leaves to the rest of the page.
-RESERVE, PROJECTOR_RESERVE = 250, 368
+RESERVE, PROJECTOR_RESERVE = 250, 166
 
 
 def draw(place: Place) -> None:
     projector = state.is_projector()
     _title_bar(place)
-    if projector:
-        words, live = st.container(), st.container()
-    else:
+    with st.container(key="lesson-projected" if projector else "lesson-body"):
         words, live = st.columns([1, 1.9], gap="medium")
-        with live:
-            controls.draw(place)
-    # Drawn again on every run, whatever it holds, so that the player never changes place.
-    words = words.container(key="lesson-words", gap="xsmall")
     with live:
-        ended, stage = _play(place), place.stage
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if projector:
-                _onward(place, ended)
-                with st.popover(t("ui.projector.controls")), st.container(width=640):
-                    controls.draw(place)
-                    sources.draw(place)
-                st.caption(t("lessons.note.clicker"), text_alignment="right")
-            else:
-                sources.draw(place)
-    with words:
-        facts = story.own_facts(stage)
+        if not projector:
+            controls.draw(place)
+        ended = _play(place)
+        if projector:
+            _tucked_away(place)
+        else:
+            sources.draw(place)
+    with words.container(key="lesson-words", gap="xsmall"):
+        stage, facts = place.stage, story.own_facts(place.stage)
         if facts and isinstance(stage, Question):
             story.question(place, stage, facts, ended)
         if facts and isinstance(stage, Challenge):
             story.challenge(place, stage, facts, ended)
-        if not projector:
-            _onward(place, ended)
+        _onward(place, ended)
+
+
+def _tucked_away(place: Place) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.popover(t("ui.projector.controls")), st.container(width=760):
+            controls.draw(place)
+            sources.draw(place)
+        st.caption(t("lessons.note.clicker"), text_alignment="right")
 
 
 def _title_bar(place: Place) -> None:
@@ -121,16 +122,21 @@ def _play(place: Place) -> bool:
 
 
 def _show(place: Place) -> Show:
-    """The Playground's show in two charts rather than three, which leaves room for the words."""
-    experiment = place.experiment
-    ghost = playground.ghost(experiment, KEY)
-    whole = shows.single(experiment, ghost if place.edits else None)
+    """Two charts rather than the Playground's three, which leaves room for the words."""
+    experiment, tongue = place.experiment, language()
+    earlier = playground.ghost(experiment, KEY)
+    ghost = earlier if place.edits else None
+    run, ghost_run = store.run(experiment), store.run(ghost) if ghost else None
 
     def build() -> Show:
-        cost, inside, model = whole.rows[0]
-        weights = inside.panels[0]
-        panels = [weights, *model.panels] if place.stage.weights_first else [*model.panels, weights]
-        return Show(whole.tracks, [[cost, replace(model, panels=panels)]], whole.language, whole.cache)
+        tracks = [track := Track(run)]
+        if not place.lesson.shows_test_rows:
+            track.test = None
+        panels = shows.pictures_for(track, tongue)
+        panels.insert(0 if place.stage.weights_first else len(panels), WeightsPanel(tracks, 0, tongue))
+        costs = [CostPanel(tracks, log, tongue, ghost_run) for log in (True, False)]
+        slots = [Slot(plain("chart.title.cost"), costs), Slot(plain("chart.title.model"), panels)]
+        return Show(tracks, [slots], tongue, store.cache_for(experiment.source))
 
-    size = store.run_bytes(whole.runs[0])
-    return store.remembered(experiment.source, ("lesson show", whole.key, place.stage), build, size)
+    key = "lesson show", place.stage, experiment, ghost, tongue
+    return store.remembered(experiment.source, key, build, store.run_bytes(run) + 200_000)

@@ -46,9 +46,8 @@ def question(place: Place, stage: Question, facts: Facts, ended: bool) -> None:
         choices = {choice: t(f"lessons.choice.{choice}") for choice in stage.prediction.choices}
         if state.is_projector():
             # For a show of hands. A radio button would keep the clicker's keys to itself.
-            with st.container(horizontal=True, gap="medium"):
-                for letter, choice in zip("ABCD", choices.values(), strict=False):
-                    st.markdown(f":blue-background[**{letter}**] {choice}", width="content")
+            for letter, choice in zip("ABCD", choices.values(), strict=False):
+                st.markdown(f":blue-background[**{letter}**] {choice}")
         else:
             bound(
                 st.radio,
