@@ -51,6 +51,11 @@ def read_in_turn(file: UploadedFile, options: ReadOptions) -> Table:
     return jobs.call(lambda: read(file, options))
 
 
+def companion_options(source: Upload) -> ReadOptions:
+    """A second file has its own layout, but its columns must be typed like the first's."""
+    return ReadOptions(text_columns=source.reading.text_columns, number_columns=source.reading.number_columns)
+
+
 def tables(source: Upload, files: dict[str, UploadedFile] | None = None) -> tuple[Table, Table | None]:
     """The upload's table, and that of its test file if it has one."""
     files = files or visitor().files
@@ -60,11 +65,7 @@ def tables(source: Upload, files: dict[str, UploadedFile] | None = None) -> tupl
     ):
         if digest not in files:
             raise MissingFile("ui.upload.missing", file=name)
-    # A second file has its own layout, but its columns must be typed like the first's.
-    typing = ReadOptions(
-        text_columns=source.reading.text_columns, number_columns=source.reading.number_columns
-    )
-    test = read_in_turn(files[source.test_digest], typing) if source.test_digest else None
+    test = read_in_turn(files[source.test_digest], companion_options(source)) if source.test_digest else None
     return read_in_turn(files[source.digest], source.reading), test
 
 
