@@ -18,7 +18,7 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
-PATIENCE_MS = 40_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 40_000))
 
 
 @dataclass

@@ -25,9 +25,11 @@ COUNT_PICTURES = f"""seconds => new Promise(done => {{
 # From the visitor's last key or click to the refresh after a new run's first picture.
 WATCH_CHANGE = f"""() => {{
     const before = {ROOT}.dataset.run;
-    for (const type of ['keydown', 'pointerup']) addEventListener(type, event => window.actedAt = event.timeStamp, true);
+    const note = event => window.actedAt = event.timeStamp;
+    for (const type of ['keydown', 'pointerup']) addEventListener(type, note, true);
     window.changed = new Promise(done => {{
-        const look = () => {ROOT}?.dataset.run !== before ? done(performance.now() - actedAt) : requestAnimationFrame(look);
+        const look = () =>
+            {ROOT}?.dataset.run !== before ? done(performance.now() - actedAt) : requestAnimationFrame(look);
         look();
     }});
 }}"""

@@ -128,7 +128,8 @@ def test_with_reduced_motion_a_change_jumps_to_the_result(server, new_page):
     page.evaluate("""() => {
         const root = document.querySelector('[data-testid=player]'), before = root.dataset.run;
         window.shown = [];
-        new MutationObserver(() => root.dataset.run !== before && shown.push(root.dataset.step)).observe(root, {attributeFilter: ['data-step']});
+        new MutationObserver(() => root.dataset.run !== before && shown.push(root.dataset.step))
+            .observe(root, {attributeFilter: ['data-step']});
     }""")
     type_rate(page, "0.05")
     at_step(page, 200)

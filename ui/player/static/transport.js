@@ -49,7 +49,7 @@ export class Transport {
       this.closeRate();
       player.emit({ type: "rate", step: playback.step, rate: this.rate.valueAsNumber });
     };
-    this.rateForm.onkeydown = (event) => event.key === "Escape" && this.closeRate();
+    this.rateForm.addEventListener("keydown", (event) => event.key === "Escape" && this.closeRate());
     this.changeRate = button(() => (this.rateForm.hidden ? this.openRate() : this.closeRate()));
     this.more = button(() => player.emit({ type: "more" }));
     const parts = [this.toggle, ...Object.values(this.icons), this.scrub, this.status, this.speed, this.changeRate, this.more];
