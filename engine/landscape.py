@@ -118,23 +118,25 @@ def surveying(runs: Sequence[Run], pair: Pair) -> Work[Landscape]:
     """The ground under runs that share their rows, normalization and layers."""
     lead, held_at = runs[0], None
     model, held, seen = lead.model, np.zeros(2), []
+    # A slice through a network or a classifier may have no bottom, or one far from anywhere that the run goes.
+    # Its frame follows the run instead.
+    wanders = model.size > 2 and bool(model.activations or lead.data.classes)
     if model.size > 2:
         held_at = yield from part(_best_moment(runs), 0, 0.4)
         best, step = runs[held_at[0]], held_at[1]
         held = best.parameters(step)
-        # A linear model heads for the bottom. A network wanders, so its frame has to follow it.
-        for descent in best.replay(sorted({step * i // 16 for i in range(16)} if model.activations else ())):
+        for descent in best.replay(sorted({step * i // 16 for i in range(16)} if wanders else ())):
             seen.append(descent.parameters[0, list(pair)])
             yield 0.4
     affordable = {grid: _affordable_rows(lead, math.prod(grid)) for grid in (FINE_GRID, COARSE_GRID)}
     grid = FINE_GRID if affordable[FINE_GRID] >= min(200, len(lead.prepared.train)) else COARSE_GRID
     plane = Plane(lead, pair, held, max(FEWEST_ROWS, affordable[grid]))
-    goal = plane.held[plane.pair] if model.activations else (yield from part(plane.bottom(), 0.4, 0.5))
+    goal = plane.held[plane.pair] if wanders else (yield from part(plane.bottom(), 0.4, 0.5))
     with np.errstate(all="ignore"):
         condition = condition_number(plane.slope_and_curvature(goal)[1])
     starts = [run.parameters(0)[plane.pair] for run in runs]
     if held_at:
-        center, half = _frame(goal, [*starts, *seen, plane.held[plane.pair]], 0.5 if seen else 0)
+        center, half = _frame(goal, [*starts, *seen, plane.held[plane.pair]], 0.5 if wanders else 0)
     else:
         # Choosing another start inside the frame must not move the frame.
         usual = [first_parameters(model, replace(run.settings, start=None))[plane.pair] for run in runs]
@@ -145,7 +147,7 @@ def surveying(runs: Sequence[Run], pair: Pair) -> Work[Landscape]:
     costs = yield from part(plane.measuring(np.dstack(np.meshgrid(across, up)).reshape(-1, 2)), 0.5, 1)
     at_goal = float(plane.costs(goal[None])[0])
     lowest = float(np.fmin.reduce(costs, initial=at_goal))
-    is_bottom = not model.activations and condition is not None and at_goal <= lowest * (1 + 1e-6)
+    is_bottom = not wanders and condition is not None and at_goal <= lowest * (1 + 1e-6)
     bottom = goal if is_bottom else None
     return Landscape(across, up, costs.reshape(len(up), -1), bottom, lowest, condition, held_at, plane.rows)
 
@@ -177,7 +179,9 @@ def _best_moment(runs: Sequence[Run]) -> Work[tuple[int, int]]:
 
 def _affordable_rows(run: Run, points: int) -> int:
     fixed, with_one_row = (run.model.effort(rows, points) for rows in (0, 1))
-    return int((MEASURING_SECONDS - fixed) / (with_one_row - fixed))
+    # A surface that can be exact is worth a longer wait.
+    seconds = MEASURING_SECONDS * (4 if run.model.size == 2 else 1)
+    return int((seconds - fixed) / (with_one_row - fixed))
 
 
 def _frame(goal: np.ndarray, spots: Sequence[np.ndarray], least: float) -> tuple[np.ndarray, np.ndarray]:

@@ -9,9 +9,9 @@ from typing import Any
 
 import streamlit as st
 
-import engine
 from engine import Experiment, Message, Run
 from engine.landscape import Pair, telling_pair
+from engine.stability import is_exact, stable_rate
 
 from . import state, store
 from .charts import landscape, style
@@ -43,12 +43,14 @@ def twin_of(experiment: Experiment, same_rate: bool) -> Twin:
     """A rate that suits one normalization seldom suits another, so the twin gets its own where a limit is known."""
     is_raw = experiment.settings.normalization == "none"
     twin = experiment.changed(normalization="zscore" if is_raw else "none")
-    limit = None if same_rate else engine.stable_rate(store.dataset(twin.source), twin.settings)
+    data = store.dataset(twin.source)
+    limit = None if same_rate else stable_rate(data, twin.settings)
     if not limit:
         return Twin(twin, Message("landscape.view.same"))
-    share, code = (NORMALIZED_SHARE, "below_limit") if is_raw else (RAW_SHARE, "near_limit")
+    share, code = (NORMALIZED_SHARE, "below") if is_raw else (RAW_SHARE, "near")
+    kind = "limit" if is_exact(data, twin.settings) else "guide"
     rate = float(f"{share * limit:.3g}")
-    about = Message(f"landscape.view.{code}", rate=rate, share=share, limit=limit)
+    about = Message(f"landscape.view.{code}_{kind}", share=share, limit=limit)
     return Twin(twin.changed(learning_rate=rate, rate_changes=()), about)
 
 

@@ -18,7 +18,6 @@ from .landscape_path import drawable, pulled_in
 from .landscape_relief import TINT, Relief, as_lists
 
 CONTOURS = 12
-DOTTED_STEPS = 30
 SHADES = style.fade(TINT, 0.42 * np.linspace(1, 0, 256) ** 2)
 
 
@@ -104,9 +103,12 @@ class Contours(GroundPanel):
             line, here = drawable(land, points), own.parameters[:, path.pair].astype(np.float64)
             edge, outside = pulled_in(land, here, 1)
             edge = np.where(outside[:, None], pulled_in(land, here, 0.95)[0], np.nan)
+            # A step gets a dot of its own while the dots can be told apart.
+            strides = np.hypot(*np.diff(line, axis=0).T)
+            apart = 1 + np.flatnonzero((strides > 0.015 * np.ptp(land.up)) & (np.diff(steps) == 1))
             marks += [
-                _at(line, color, kind="line", at=steps, width=1.6),
-                _at(line[:DOTTED_STEPS], color, at=steps[:DOTTED_STEPS], size=4),
+                _at(line, color, kind="line", at=steps, width=1.3),
+                _at(line[apart], color, at=steps[apart], size=3.5),
                 _at(points[:1], "ink", symbol="diamond", size=7),
                 _moving(here, "ink", size=12),
                 _moving(here, color, size=9),
@@ -118,7 +120,8 @@ class Contours(GroundPanel):
                     gone = "left" if np.isfinite(here[frame]).all() else "lost"
                     captions[frame] = f"{captions[frame].splitlines()[0]}\n{self.words(f'landscape.{gone}')}"
         if land.bottom is not None:
-            marks += [_at(land.bottom[None], "ink", size=5), self._named(land.bottom, "bottom")]
+            name = "slice_bottom" if land.held_at else "bottom"
+            marks += [_at(land.bottom[None], "ink", size=5), self._named(land.bottom, name)]
         broken = "" if np.isfinite(land.costs).any() else self.words("landscape.broken")
         return Drawing(marks, captions, [broken] * len(captions))
 

@@ -42,7 +42,7 @@ class Relief(GroundPanel):
             for axis, title in zip("xyz", (*titles, self.markup("chart.title.cost")), strict=True)
         }
         scene["aspectratio"] = dict(zip("xyz", (*SHAPE.tolist(), 0.7), strict=True))
-        scene["camera"] = {"eye": {"x": 0.7, "y": -1.6, "z": 1.05}, "center": {"x": 0, "y": 0, "z": -0.2}}
+        scene["camera"] = {"eye": {"x": 0.65, "y": -1.95, "z": 1.2}, "center": {"x": 0, "y": 0, "z": -0.2}}
         heading = self.heading(self.ground.notes())
         heading["margin"] |= {"l": 0, "r": 0, "b": 0}
         return style.figure([surface], scene=scene, **heading)

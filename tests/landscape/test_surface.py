@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from engine import Dataset, Dense, Experiment, Run, Settings, landscape
+from engine.landscape import Plane, condition_number, surveying, telling_pair
+from engine.work import finish
+
+
+def run_of(name, **changes):
+    experiment = Experiment.starting(name).changed(**changes)
+    return Run(experiment.source.load(), experiment.settings)
+
+
+def survey(run, pair=None):
+    return finish(surveying([run], pair or telling_pair(run)))
+
+
+def one_input(x, y, **settings):
+    return Run(Dataset.from_frame(pd.DataFrame({"x": x, "y": y}), "y"), Settings(**settings))
+
+
+@pytest.mark.parametrize("normalization", ["none", "zscore", "minmax", "robust"])
+def test_a_line_has_the_surface_bottom_and_condition_of_least_squares(normalization):
+    run = run_of("line", normalization=normalization, precision="float64")
+    land, x, y = survey(run), run.prepared.train.x, run.prepared.train.y[0]
+    by_hand = np.square(land.across[None, :, None] * x[0] + land.up[:, None, None] - y).mean(axis=2)
+    assert land.costs == pytest.approx(by_hand)
+    assert land.bottom == pytest.approx(np.linalg.lstsq(x.T, y)[0], abs=1e-6)
+    assert land.condition == pytest.approx(np.linalg.cond(x) ** 2, rel=1e-6)
+    assert (land.held_at, land.rows) == (None, len(y))
+    assert np.diff(land.across) == pytest.approx(land.up[1] - land.up[0])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_condition_number_holds_on_any_scale(seed):
+    chance = np.random.default_rng(seed)
+    x = (chance.normal(size=50) + chance.uniform(-30, 30)) * 10.0 ** chance.integers(-5, 7)
+    run = one_input(x, chance.normal(size=50) * 10.0 ** chance.integers(-3, 7), normalization="none")
+    expected = np.linalg.cond(run.prepared.train.x.astype(float)) ** 2
+    assert survey(run).condition == pytest.approx(expected, rel=1e-3)
+
+
+def test_two_classes_have_the_curvature_of_the_logistic_cost():
+    chance = np.random.default_rng(0)
+    x = chance.normal(3, 2, 200)
+    run = one_input(x, (x + chance.normal(0, 2, 200) > 3).astype(int), normalization="none")
+    land, rows = survey(run), run.prepared.train
+    p = 1 / (1 + np.exp(-land.bottom @ rows.x))
+    assert rows.x @ (p - rows.y[0]) / len(rows) == pytest.approx(0, abs=1e-4)
+    assert land.condition == pytest.approx(np.linalg.cond(rows.x * p * (1 - p) @ rows.x.T), rel=1e-4)
+
+
+@pytest.mark.parametrize(("name", "changes"), [("iris", {}), ("xor", {"hidden": (Dense(4),), "steps": 60})])
+def test_a_slice_passes_through_the_run_at_the_step_it_names(name, changes):
+    run, pair = run_of(name, **changes), (3, 7)
+    land = survey(run, pair)
+    step = land.held_at[1]
+    assert run.cost[step] == run.cost.min()
+    plane = Plane(run, pair, run.parameters(step), land.rows)
+    assert plane.costs(run.parameters(step)[None, list(pair)])[0] == pytest.approx(run.cost[step], rel=1e-5)
+    assert plane.costs(np.array([[land.across[5], land.up[9]]]))[0] == pytest.approx(land.costs[9, 5])
+
+
+def test_flat_ground_and_saddles_have_no_condition_number():
+    assert condition_number(np.array([[8.0, 0], [0, 2]])) == pytest.approx(4)
+    for hessian in ([[1, 1], [1, 1]], [[1, 0], [0, -1]], [[0, 0], [0, 0]], [[np.nan, 0], [0, 1]]):
+        assert condition_number(np.array(hessian, float)) is None
+
+
+def test_neither_an_overshoot_nor_a_start_inside_the_frame_moves_it():
+    usual = survey(run_of("line"))
+    inside = [([[usual.across[3]]], [usual.up[40]])]
+    for changes in ({"learning_rate": 50}, {"start": inside}):
+        assert np.array_equal(survey(run_of("line", **changes)).across, usual.across)
+    wider = survey(run_of("line", start=[([[40]], [-7])]))
+    assert wider.across[0] < usual.bottom[0] < 40 < wider.across[-1]
+
+
+def test_work_is_bounded_for_many_rows_and_many_steps(monkeypatch):
+    monkeypatch.setattr(landscape, "MEASURING_SECONDS", 0.01)
+    monkeypatch.setattr(landscape, "TRAINING_SECONDS", 0.01)
+    run = run_of("gapminder", steps=1_000_000)
+    land = survey(run)
+    assert land.rows < len(run.prepared.train)
+    assert land.held_at[1] < run.trained < 1000
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "circles", "digits"])
+def test_the_usual_slice_is_the_same_raw_and_normalized(name):
+    assert telling_pair(run_of(name, normalization="none")) == telling_pair(
+        run_of(name, normalization="zscore")
+    )
