@@ -38,7 +38,8 @@ STARTING_SETTINGS = {
     "plane": Settings(
         scale_target=False, init="small", precision="float64", batch_size=100, learning_rate=0.5, steps=15
     ),
-    "outlier": Settings(normalization="robust", learning_rate=1.0),
+    # With this seed, the outlier is among the training rows.
+    "outlier": Settings(normalization="robust", learning_rate=1.0, seed=1),
     "lab_softmax": replace(LAB_RUNS["large_rate"].settings, learning_rate=0.1),
     "lab_stock": LAB_RUNS["raw_stock"].settings,
     "blobs": Settings(steps=300),

@@ -191,8 +191,8 @@ class CostPanel(Panel):
     def _failure_marks(self, failure: Failure, axis: CostAxis, color: str, right: int) -> list[Mark]:
         marks = []
         for step, code, symbol, drop in (
-            (failure.infinite_at, "infinite", "diamond", 15),
-            (failure.nan_at, "nan", "cross", 30),
+            (failure.infinite_at, "infinite", "diamond", 16),
+            (failure.nan_at, "nan", "cross", 16 if failure.infinite_at is None else 32),
         ):
             if step is not None:
                 side = "right" if step > 0.5 * right else "left"
