@@ -9,7 +9,7 @@ from ui.text import say, t
 
 
 def section(name: str) -> None:
-    st.subheader(t(f"datapage.section.{name}"), anchor=False, divider="gray")
+    st.subheader(t(f"datapage.section.{name}"), anchor=False)
 
 
 experiment = state.experiment()
@@ -28,7 +28,7 @@ with st.container(key="data-source", horizontal=True, vertical_alignment="bottom
     )
 
 with st.container(key="status"):
-    if (waiting := holding.waiting(source)) and not waiting.replaces:
+    if (waiting := holding.waiting(experiment)) and not waiting.replaces:
         reading.draw_waiting(waiting)
     if missing := holding.missing(source):
         for name in reversed(missing.values()):

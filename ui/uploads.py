@@ -58,7 +58,7 @@ def paste_box() -> None:
 def attend(on_data_page: bool) -> None:
     """At the top of every page: do what a widget asked for, and tell of a file that could not be opened yet."""
     tasks.carry_out()
-    if (waiting := holding.waiting(state.experiment().source)) is None:
+    if (waiting := holding.waiting(state.experiment())) is None:
         return
     if waiting.replaces:
         st.warning(say(waiting.problem), icon=":material/difference:")
@@ -92,18 +92,23 @@ def summary(experiment: Experiment) -> None:
     except InputError:
         _data_link(t("datapage.summary.link"))
         return
-    doubts = sum(map(notes.needs_a_look, [*table.notes, *data.notes]))
-    unused = table.frame.shape[1] - len(data.inputs) - len(source.target)
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    doubts = [*filter(notes.needs_a_look, [*roles.explained(source, table.frame, data), *table.notes])]
+    lines = [
+        t(f"datapage.summary.{data.task}", file=source.file, rows=len(data.frame), count=len(data.inputs))
+    ]
+    if unused := table.frame.shape[1] - len(data.inputs) - len(source.target):
+        lines.append(t("datapage.summary.left_out", count=unused))
+    with st.container(key="upload-summary", horizontal=True, gap="medium"):
         roles.target_picker(source, table.frame, width=240)
-        with st.container(gap=None):
-            counts = {"rows": len(data.frame), "inputs": len(data.inputs), "left_out": unused}
-            st.markdown(t(f"datapage.summary.{data.task}", file=source.file, **counts))
+        with st.container(gap="xsmall"):
+            st.markdown(" ".join(lines))
             if doubts:
-                _data_link(t("datapage.summary.doubts", count=doubts), ":material/warning:")
-            else:
-                _data_link(t("datapage.summary.link"))
+                st.caption(f":orange[:material/warning:] {say(doubts[0])}")
+            more = t("datapage.summary.doubts", count=len(doubts) - 1) if len(doubts) > 1 else None
+            _data_link(more or t("datapage.summary.link"))
 
 
-def _data_link(label: str, icon: str = ":material/table:") -> None:
-    st.page_link(navigation.page("data"), label=label, icon=icon, query_params=st.query_params.to_dict())
+def _data_link(label: str) -> None:
+    st.page_link(
+        navigation.page("data"), label=label, icon=":material/table:", query_params=st.query_params.to_dict()
+    )

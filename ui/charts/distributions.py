@@ -75,7 +75,7 @@ def figure(columns: Sequence[Distribution], kind: Normalization, language: str) 
         symbols = np.where(beyond, np.where(x < low, "triangle-left", "triangle-right"), symbol)
         size = np.where(beyond, 11, look.pop("size"))
         # Steps of the golden ratio spread neighbouring dots evenly over the height of their row.
-        y = rows + scatter * (np.arange(len(x)) * 0.618 % 1 - 0.5)
+        y = rows + scatter * ~beyond * (np.arange(len(x)) * 0.618 % 1 - 0.5)
         return {
             "type": "scatter",
             "mode": "markers",

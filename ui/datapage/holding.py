@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from engine import InputError, Message, Upload
+from engine import Experiment, InputError, Message, Upload
 from engine.experiment import Source
 
 from .. import limits
@@ -18,7 +18,7 @@ class Waiting:
     file: UploadedFile
     source: Upload
     problem: Message
-    beside: Source  # the data that was current when the file came
+    beside: Experiment  # what was current when the file came
     replaces: str = ""  # the digest of a missing file that has this one's name
 
 
@@ -69,15 +69,15 @@ def held(source: Source) -> dict[str, UploadedFile]:
 
 def set_aside(waiting: Waiting) -> bool:
     """One file at most waits, and only if there is room for it beside the current data."""
-    in_use = held(waiting.beside)
+    in_use = held(waiting.beside.source)
     fits = sum(map(size_of, [*in_use.values(), waiting.file])) <= limits.VISITOR_BYTES
     visitor().waiting = waiting if fits else None
     hold(in_use, waiting.file if fits else None)
     return fits
 
 
-def waiting(current: Source) -> Waiting | None:
-    """The waiting file. It is forgotten once its owner moves on to other data."""
+def waiting(current: Experiment) -> Waiting | None:
+    """The waiting file. It is forgotten once its owner carries on without it."""
     found: Waiting | None = visitor().waiting
     if found and found.beside != current:
         discard_waiting()

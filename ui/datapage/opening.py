@@ -1,5 +1,6 @@
 """From a file, or a change of columns, to a runnable experiment. What fails raises, and changes nothing."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -35,7 +36,7 @@ def take(name: str, content: bytes) -> None:
         _restore(digest, file)
     elif namesakes:
         problem = Message("datapage.other_content", file=name)
-        if not holding.set_aside(holding.Waiting(file, source, problem, current, namesakes[0])):
+        if not holding.set_aside(holding.Waiting(file, source, problem, state.experiment(), namesakes[0])):
             state.refuse(problem)
     else:
         open_new(file, source)
@@ -45,10 +46,12 @@ def _restore(digest: str, file: UploadedFile) -> None:
     source = state.experiment().source
     assert isinstance(source, Upload)
     was_missing = digest in holding.missing(source)
-    holding.hold(holding.held(source) | {digest: file})
-    if not holding.missing(source):
-        store.tables(source)
-        holding.hold(holding.held(source))
+    files = holding.held(source) | {digest: file}
+    # If the other file is still missing, or the link's options do not fit, the page says so.
+    with suppress(InputError):
+        store.tables(source, files)
+    holding.check_room(files)
+    holding.hold(files)
     state.notify(Message("datapage.restored" if was_missing else "datapage.already_open", file=file.name))
 
 
@@ -60,7 +63,7 @@ def open_new(file: UploadedFile, source: Upload) -> None:
     except InputError as problem:
         # Its traceback would keep the half-read file alive.
         fault = Message(problem.code, **problem.values)
-        waiting = holding.Waiting(file, source, fault, state.experiment().source)
+        waiting = holding.Waiting(file, source, fault, state.experiment())
         if problem.code in _FINAL or not holding.set_aside(waiting):
             state.refuse(Message("datapage.refused", file=file.name, problem=fault))
         return

@@ -45,9 +45,7 @@ def draw(source: Source, frame: pd.DataFrame, data: Dataset | None) -> None:
             _inputs(source, frame, (frame.columns[-1],))
     if data:
         with right:
-            notes.draw(
-                store.remembered(source, ("roles", source), lambda: explain(source, frame, data), 200_000)
-            )
+            notes.draw(explained(source, frame, data))
 
 
 def _target(source: Upload, frame: pd.DataFrame, data: Dataset | None) -> None:
@@ -121,6 +119,10 @@ def _categories(source: Upload, frame: pd.DataFrame) -> None:
         placeholder=plain("datapage.none"),
         help=t("datapage.roles.categorical_help"),
     )
+
+
+def explained(source: Source, frame: pd.DataFrame, data: Dataset) -> list[Message]:
+    return store.remembered(source, ("roles", source), lambda: explain(source, frame, data), 200_000)
 
 
 def explain(source: Source, frame: pd.DataFrame, data: Dataset) -> list[Message]:

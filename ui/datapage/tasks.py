@@ -24,7 +24,7 @@ def carry_out() -> None:
     if task is None:
         return
     # A click meanwhile interrupts the script with something that is no Exception, and the next run tries again.
-    with st.spinner(t("datapage.working"), show_time=True):
+    with st.container(key="data-working"), st.spinner(t("datapage.working"), show_time=True):
         try:
             task()
         except InputError as problem:
