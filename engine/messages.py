@@ -5,9 +5,10 @@ import string
 import tomllib
 from collections.abc import Callable, Mapping
 from functools import cache
-from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 CATALOGUE = Path(__file__).parent.parent / "catalogue"
 LONGEST_LIST = 8
@@ -27,7 +28,15 @@ class Message:
         template = known.get(self.code) or sentences("en")[self.code]
         if self.values.get("count") == 1:
             template = known.get(f"{self.code}_one", template)
-        return _Filler(language, escape).vformat(template, (), self.values) if self.values else template
+        if not self.values:
+            return template
+        parts = []
+        for words, name, form, _ in _pieces(template):
+            parts.append(words)
+            if name:
+                value = self.values[name]
+                parts.append(format(value, form) if form else _written(value, language, escape))
+        return "".join(parts)
 
     def __str__(self) -> str:
         return self.sentence()
@@ -70,24 +79,22 @@ def format_number(value: float, digits: int = 3) -> str:
     return f"{float(mantissa):.{digits}g}e{int(exponent)}"
 
 
-class _Filler(string.Formatter):
-    """Writes values the same way in every sentence, unless the sentence asks otherwise, as in {share:.0%}."""
+@cache
+def _pieces(template: str) -> list[tuple[str, str | None, str | None, str | None]]:
+    """Parsed once, since the player writes several sentences for every frame."""
+    return list(string.Formatter().parse(template))
 
-    def __init__(self, language: str, escape: Callable[[str], str]) -> None:
-        self.language = language
-        self.escape = escape
 
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec:
-            return format(value, format_spec)
-        if isinstance(value, Message):
-            return value.sentence(self.language, self.escape)
-        if isinstance(value, Integral) and not isinstance(value, bool):
-            return f"{int(value):,}"
-        if isinstance(value, Real) and not isinstance(value, bool):
-            return format_number(float(value))
-        if isinstance(value, list | tuple):
-            shown = [self.format_field(item, "") for item in value[:LONGEST_LIST]]
-            return ", ".join(shown + ["…"] * (len(value) > LONGEST_LIST))
-        text = str(value)
-        return self.escape(text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…")
+def _written(value: Any, language: str, escape: Callable[[str], str]) -> str:
+    """Values are written the same way in every sentence, unless it asks otherwise, as in {share:.0%}."""
+    if isinstance(value, float | np.floating):
+        return format_number(float(value))
+    if isinstance(value, int | np.integer) and not isinstance(value, bool):
+        return f"{value:,}"
+    if isinstance(value, Message):
+        return value.sentence(language, escape)
+    if isinstance(value, list | tuple):
+        shown = [_written(item, language, escape) for item in value[:LONGEST_LIST]]
+        return ", ".join(shown + ["…"] * (len(value) > LONGEST_LIST))
+    text = str(value)
+    return escape(text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…")
