@@ -190,4 +190,4 @@ def _frame(goal: np.ndarray, spots: Sequence[np.ndarray], least: float) -> tuple
     known = np.nan_to_num(known, nan=0, posinf=0, neginf=0)
     known = np.vstack([known, known[0] + 0.25 * (known[0] - known)])
     low, high = known.min(axis=0), known.max(axis=0)
-    return (low + high) / 2, SHAPE * (max(0.6 * ((high - low) / SHAPE).max(), least) or 1.0)
+    return (low + high) / 2, SHAPE * (max(0.65 * ((high - low) / SHAPE).max(), least) or 1.0)

@@ -94,7 +94,12 @@ def test_a_million_steps_leave_a_short_path():
 def test_each_parameter_is_named_after_its_place():
     (track,) = tracks_of(Experiment.starting("blobs"), {"hidden": (Dense(2),)})
     names = [str(parameter_name(track.run, index)) for index in (1, 5, 10, 14)]
-    assert names == ["x1 → layer 1 unit 1", "Bias of layer 1 unit 2", "layer 1 unit 2 → 1", "Bias of 2"]
+    assert names == [
+        "x1 → layer 1 unit 1",
+        "Bias of layer 1 unit 2",
+        "layer 1 unit 2 → class 1",
+        "Bias of class 2",
+    ]
 
 
 def test_the_raw_twin_starts_alike_and_zigzags_below_its_limit():

@@ -139,8 +139,10 @@ class Contours(GroundPanel):
         }
 
     def _named(self, point: np.ndarray, name: str) -> Mark:
-        """The name goes on the side that faces the nearer edge, where the path is least likely to be."""
-        below = point[1] < np.median(self.ground.land.up)
+        """The name goes towards the nearer edge, where the path is least likely to be, if it fits there."""
+        up = self.ground.land.up
+        height = (point[1] - up[0]) / np.ptp(up)
+        below = 0.11 < height < 0.5 or height > 0.89
         text = [self.words(f"landscape.{name}")]
         return _at(point[None], "ink", symbol="none", text=text, shift=[0, 14 if below else -14])
 

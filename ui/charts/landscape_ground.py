@@ -106,7 +106,10 @@ def parameter_name(run: Run, index: int) -> Message:
             return run.prepared.transform.names[unit]
         if layer < len(sizes) - 1:
             return Message("landscape.name.unit", layer=layer, unit=unit + 1)
-        return str(run.data.classes[unit]) if sizes[-1] > 1 else run.data.target
+        if sizes[-1] == 1:
+            return run.data.target
+        label = run.data.classes[unit]
+        return label if isinstance(label, str) else Message("landscape.name.numbered_class", label=str(label))
 
     ending = "" if sizes[1:] == (1,) else "_to"
     if source == sizes[layer]:
