@@ -7,15 +7,17 @@ from typing import Any
 
 import streamlit as st
 
-from engine import Experiment, InputError, Message, Run
+from engine import BuiltIn, Experiment, InputError, Message, Run
 from engine.experiment import Source
 
 from . import limits, links, store
-from .text import literal, say
+from .text import LANGUAGES, literal, say
 
 # Parameters that say how to show things, rather than what to run. They follow the visitor from page to page.
 PRESENTATION = ("lang", "view", "hide", "assignment")
 MAX_ASSIGNMENT = 500
+# What a teacher's link can hide.
+HIDEABLE = ("dataset", "normalization", "learning_rate", "suggest", "hidden", "settings", "diagnosis")
 
 
 def experiment() -> Experiment:
@@ -28,7 +30,44 @@ def link_problems() -> list[InputError]:
 
 @lru_cache(256)
 def _parse(query: tuple[tuple[str, str], ...]) -> tuple[Experiment, list[InputError]]:
-    return links.from_query(dict(query))
+    given = dict(query)
+    found, problems = links.from_query(given)
+    return _fitted(found, problems), problems + _presentation_problems(given)
+
+
+def _fitted(found: Experiment, problems: list[InputError]) -> Experiment:
+    """Two parameters can be judged only against the table. An upload's may not be here yet, so it keeps them."""
+    source = found.source
+    if not isinstance(source, BuiltIn):
+        return found
+    if source.left_out:
+        try:
+            store.dataset(source)
+        except InputError as problem:
+            problems.append(InputError("ui.link.ignored", name="left_out", problem=problem))
+            found = replace(found, source=replace(source, left_out=()))
+    if found.settings.start is not None:
+        try:
+            store.run(found)
+        except InputError as problem:
+            if problem.code.startswith("settings.start"):
+                problems.append(InputError("ui.link.ignored", name="start", problem=problem))
+                found = found.changed(start=None)
+    return found
+
+
+def _presentation_problems(query: Mapping[str, str]) -> list[InputError]:
+    given = [("lang", query.get("lang", "")[:2].lower(), tuple(LANGUAGES))]
+    given += [("view", query.get("view", ""), ("projector",))]
+    given += [("hide", control, HIDEABLE) for control in query.get("hide", "").split(",")[: len(HIDEABLE)]]
+    problems = [
+        InputError("settings.not_a_choice", name=name, value=value, choices=known)
+        for name, value, known in given
+        if value and value not in known
+    ]
+    if len(query.get("assignment", "")) > MAX_ASSIGNMENT:
+        problems.append(InputError("ui.link.long_assignment", limit=MAX_ASSIGNMENT))
+    return problems
 
 
 def presentation() -> dict[str, str]:

@@ -9,8 +9,6 @@ from ..text import t
 from . import datasets, fields, rate
 
 _TRAINING = ("steps", "batch_size", "optimizer", "init", "l1", "l2", "precision", "cost_form", "seed")
-# What a teacher's link can hide.
-HIDEABLE = ("dataset", "normalization", "learning_rate", "suggest", "hidden", "settings", "diagnosis")
 
 
 def draw(experiment: Experiment, run: Run | None) -> bool:
