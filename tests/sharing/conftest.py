@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from engine import Dense, Experiment, ReadOptions, Settings, Upload
+from ui import visitors
+from ui.datapage.holding import digest_of
+
+HOSTILE = ["=1+1", "<b>x</b>", "**x**", 'it\'s "q"', "</script>\\"]
+
+
+def _table(rows):
+    header = ",".join('"' + name.replace('"', '""') + '"' for name in HOSTILE)
+    lines = [
+        f"{7310.25 + n * 37 % 101},{-n - 0.5},{['@a', '-b'][n % 2]},{n * n % 17},{['+yes', '=no'][n % 5 < 2]}"
+        for n in rows
+    ]
+    return "\n".join([header, *lines]).encode()
+
+
+@pytest.fixture
+def hostile():
+    """An upload, with a file of test rows, whose every name would be code somewhere. The visitor holds both."""
+    train, test = _table(range(20)), _table(range(20, 26))
+    source = Upload(
+        'my "rows" $x.csv',
+        digest_of(train),
+        (HOSTILE[-1],),
+        reading=ReadOptions(header_rows=1, text_columns=(HOSTILE[-1],)),
+        test_file="test's.csv",
+        test_digest=digest_of(test),
+    )
+    settings = Settings(
+        steps=30, rate_changes=((10, 0.02),), hidden=(Dense(3, "tanh"),), batch_size=7, seed=5
+    )
+    return Experiment(source, settings), {source.digest: train, source.test_digest: test}
+
+
+@pytest.fixture
+def visitor(monkeypatch):
+    """One visitor, for functions that are called outside a page."""
+    monkeypatch.setattr(visitors, "_VISITORS", {})
+    monkeypatch.setattr(visitors, "get_script_run_ctx", lambda: type("Context", (), {"session_id": "test"}))
+    return visitors.visitor()
+
+
+@pytest.fixture
+def upload(hostile, visitor):
+    experiment, files = hostile
+    visitor.files.update(
+        {digest: visitors.UploadedFile("rows.csv", content) for digest, content in files.items()}
+    )
+    return experiment
+
+
+@pytest.fixture
+def visit():
+    def run(query):
+        app = AppTest.from_file(str(Path(__file__).parents[2] / "ui" / "shell.py"), default_timeout=30)
+        app.query_params.update(query)
+        assert not app.run().exception
+        return app
+
+    return run

@@ -1,0 +1,137 @@
+"""The Predict dialog: the trained model answers for a typed row, or for a file of rows, in original units."""
+
+import io
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+import engine
+from engine import Experiment, InputError, ReadOptions, Run, Upload
+from engine.messages import format_number
+from engine.run import training
+from engine.work import Work
+
+from . import jobs, store
+from .exports import sheets
+from .exports.names import file_name
+from .text import language, literal, plain, say, t
+
+MOST_TYPED_INPUTS = 100
+PREVIEW_ROWS = 100
+MOST_NOTES = 20
+DIGITS = 6
+
+
+def draw(experiment: Experiment, run: Run) -> None:
+    alive = jobs.run_visibly(_is_alive(run), t("takeaways.predict.training"), ("predict", experiment))
+    if alive is None:
+        return
+    if alive:
+        st.caption(t("takeaways.predict.about", steps=run.settings.steps))
+    else:
+        st.warning(t("takeaways.predict.dead"), icon=":material/explosion:")
+    typed, uploaded = st.tabs([t("takeaways.predict.type"), t("takeaways.predict.upload")])
+    with typed:
+        _typed_row(run)
+        if alive:
+            _equation(run)
+    with uploaded:
+        _uploaded_rows(experiment, run)
+
+
+def _is_alive(run: Run) -> Work[bool]:
+    yield from training([run])
+    return bool(np.isfinite(run.parameters()).all())
+
+
+def _typed_row(run: Run) -> None:
+    inputs, encoder = run.data.inputs, run.prepared.transform.encoder
+    if len(inputs) > MOST_TYPED_INPUTS:
+        st.info(t("takeaways.predict.too_many", count=len(inputs)))
+        return
+    with st.container(horizontal=True, height=250 if len(inputs) > 12 else "content", border=False):
+        row = pd.DataFrame({name: [_input(run, name)] for name in inputs})
+    try:
+        notes, [answer] = encoder.read(row)[1], run.predict(row)
+    except InputError as problem:
+        st.error(say(problem))
+        return
+    if pd.isna(answer):
+        shown = plain("takeaways.predict.none")
+    else:
+        shown = str(answer) if run.data.classes else format_number(answer, DIGITS)
+    with st.container(key="prediction"):
+        st.metric(t("takeaways.predict.answer", target=run.data.target), literal(shown), border=True)
+    for note in notes:
+        st.caption(say(note))
+
+
+def _input(run: Run, name: str) -> Any:
+    """It starts at the training rows' typical value."""
+    encoder, label = run.prepared.transform.encoder, literal(name)
+    typical, key = encoder.fillers[name], f"predict-{name}-{encoder.fillers[name]}"
+    if options := encoder.categories.get(name):
+        return st.selectbox(label, options, options.index(str(typical)), key=key, width=160)
+    rounded = float(f"{typical:.10g}")
+    return st.number_input(label, value=rounded, step=1.0, format="%g", key=key, width=160)
+
+
+def _equation(run: Run) -> None:
+    if not (lines := engine.equation(run)):
+        st.caption(t("takeaways.equation.none"))
+        return
+    classes = run.data.classes
+    kind = "number" if not classes else "two_classes" if len(classes) == 2 else "classes"
+    st.markdown(t(f"takeaways.equation.{kind}", labels=[str(label) for label in classes[1:]]))
+    st.code("\n".join(lines), None, wrap_lines=True, height=200 if sum(map(len, lines)) > 600 else "content")
+    if run.data.categorical:
+        st.caption(t("takeaways.equation.categories"))
+
+
+def _uploaded_rows(experiment: Experiment, run: Run) -> None:
+    file = st.file_uploader(t("takeaways.predict.file", columns=run.data.inputs), key="predict-file")
+    if file is None:
+        return
+    try:
+        table = engine.read_table(io.BytesIO(file.getvalue()), _reading(experiment, run))
+        notes = [*table.notes, *run.prepared.transform.encoder.read(table.frame)[1]]
+        work = sheets.with_predictions(run, table.frame, language())
+        rows = jobs.run_visibly(work, t("takeaways.predict.working"), file.file_id)
+    except InputError as problem:
+        st.error(say(problem), icon=":material/error:")
+        return
+    if rows is None:
+        return
+    st.download_button(
+        t("takeaways.predict.download", count=len(rows)),
+        lambda: jobs.run(sheets.table(rows)),
+        file_name(experiment.source, "-predictions.csv"),
+        "text/csv",
+        type="primary",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    # The answer comes first here, where a wide table would push it out of sight.
+    preview = rows.head(PREVIEW_ROWS)[[rows.columns[-1], *rows.columns[:-1]]]
+    preview = preview.astype(dict.fromkeys(preview.columns[preview.dtypes.eq(object)], "str"))
+    st.dataframe(preview, hide_index=True, height=min(230, 38 + 35 * len(preview)))
+    for note in notes[:MOST_NOTES]:
+        st.caption(say(note))
+    if len(notes) > MOST_NOTES:
+        with st.expander(t("takeaways.predict.more_notes", count=len(notes) - MOST_NOTES)):
+            st.caption("\n\n".join(map(say, notes[MOST_NOTES:])))
+
+
+def _reading(experiment: Experiment, run: Run) -> ReadOptions:
+    """Rows to predict need have only the inputs, so no other column's type is asked for."""
+    if not isinstance(experiment.source, Upload):
+        return ReadOptions()
+    options, inputs = store.companion_options(experiment.source), run.data.inputs
+    return replace(
+        options,
+        text_columns=tuple(name for name in options.text_columns if name in inputs),
+        number_columns=tuple(name for name in options.number_columns if name in inputs),
+    )
