@@ -6,6 +6,8 @@ from engine.data.builtin import LAB_RUNS
 from engine.descent import Descent
 from engine.penalties import Penalty
 
+from ..charts.tallies import Confusion
+from ..charts.weights import WeightsPanel
 from . import facts
 from .facts import Facts
 from .lesson import Challenge, Lesson, Question
@@ -66,9 +68,9 @@ OVERSHOOT = Lesson(
             CURVE,
             lab="large_rate",
             measures=(facts.last_finite_weights,),
-            weights_first=True,
+            picture=WeightsPanel,
         ),
-        Question("stable", BOUNCING, ("cost_form", *RATE), CURVE, weights_first=True),
+        Question("stable", BOUNCING, ("cost_form", *RATE), CURVE, picture=WeightsPanel),
         Challenge("challenge", BOUNCING, RATE, {"goal": 0.9}, _low_cost, {"learning_rate": 0.1}),
     ),
     code=(naive_costs.NaiveSoftmaxCrossEntropy, costs.SoftmaxCrossEntropy),
@@ -85,7 +87,7 @@ TOO_SLOW = Lesson(
             CURVE,
             lab="small_rate",
             measures=(facts.movement,),
-            weights_first=True,
+            picture=WeightsPanel,
         ),
         Question(
             "slow",
@@ -93,7 +95,7 @@ TOO_SLOW = Lesson(
             RATE_AND_STEPS,
             ARRIVAL,
             other=LAB["small_rate"].changed(learning_rate=0.1),
-            weights_first=True,
+            picture=WeightsPanel,
         ),
         Challenge(
             "challenge",
@@ -118,7 +120,7 @@ RAW_INPUTS = Lesson(
             CURVE,
             lab="raw_stock",
             measures=(facts.column_sizes, facts.stable_limit),
-            weights_first=True,
+            picture=WeightsPanel,
         ),
         Question(
             "timid",
@@ -202,6 +204,8 @@ OUTLIERS = Lesson(
                 ("normalization",),
                 ACCURACY,
                 measures=(facts.first_column,),
+                # On an axis of raw incomes, the outlier would hide what robust scaling has mended.
+                picture=Confusion if kind == "robust" else None,
             )
             for kind in ("minmax", "zscore", "robust")
         ),
@@ -228,7 +232,7 @@ DEEPER = Lesson(
             CURVE,
             other=LAYERED.changed(learning_rate=0.01),
             measures=(facts.growth,),
-            weights_first=True,
+            picture=WeightsPanel,
         ),
         Question(
             "scaled",

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine import Experiment
 
+from ..player.panel import Panel
 from .facts import Facts, Measure
 from .predictions import Prediction
 
@@ -18,7 +19,9 @@ class Stage:
     experiment: Experiment
     controls: tuple[str, ...]
     measures: tuple[Measure, ...] = field(default=(), kw_only=True)
-    weights_first: bool = field(default=False, kw_only=True)  # rather than a picture of the predictions
+    picture: type[Panel] | None = field(
+        default=None, kw_only=True
+    )  # the tab to open on, if not the usual one
 
     def with_edits(self, edits: Mapping[str, Any]) -> Experiment:
         changes, source = dict(edits), self.experiment.source

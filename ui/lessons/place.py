@@ -30,6 +30,11 @@ class Place:
     def experiment(self) -> Experiment:
         return self.stage.with_edits(self.edits)
 
+    @property
+    def keeps_to_controls(self) -> bool:
+        """A typed link can change any setting."""
+        return set(self.edits) <= set(self.stage.controls)
+
     def words(self, key: str) -> str:
         return self.lesson.words(self.stage, key)
 

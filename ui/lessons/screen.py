@@ -132,8 +132,8 @@ def _show(place: Place) -> Show:
         tracks = [track := Track(run)]
         if not place.lesson.shows_test_rows:
             track.test = None
-        panels = shows.pictures_for(track, tongue)
-        panels.insert(0 if place.stage.weights_first else len(panels), WeightsPanel(tracks, 0, tongue))
+        panels = [*shows.pictures_for(track, tongue), WeightsPanel(tracks, 0, tongue)]
+        panels.sort(key=lambda panel: type(panel) is not place.stage.picture)
         costs = [CostPanel(tracks, log, tongue, ghost_run) for log in (True, False)]
         slots = [Slot(plain("chart.title.cost"), costs), Slot(plain("chart.title.model"), panels)]
         return Show(tracks, [slots], tongue, store.cache_for(experiment.source))

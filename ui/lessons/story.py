@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine import Experiment, Message
 
-from .. import state, store
+from .. import jobs, state, store
 from ..controls.widgets import bound
 from ..text import t
 from .facts import Facts, measuring
@@ -87,11 +87,12 @@ def _summary(facts: Facts, code: str) -> str:
 
 def challenge(place: Place, stage: Challenge, facts: Facts, ended: bool) -> None:
     st.markdown(f"**{t(place.words('task'), **facts)}**")
-    if not set(place.edits) <= set(stage.controls):
+    if not place.keeps_to_controls:
         st.info(t("lessons.note.other_settings"))
     elif not ended:
         st.markdown(t("lessons.note.unchecked"))
-    elif attempt := _attempt(place, stage):
+    elif measured := facts_of(stage, place.experiment):
+        attempt = measured | stage.goal
         untested = place.stage.experiment.settings.test_fraction and not attempt["test_rows"]
         result = t("lessons.note.no_test_rows") if untested else _summary(attempt, place.words("result"))
         if stage.is_met(attempt):
@@ -101,18 +102,16 @@ def challenge(place: Place, stage: Challenge, facts: Facts, ended: bool) -> None
             st.warning(f"**{t('lessons.note.unmet')}** {result}")
 
 
-def _attempt(place: Place, stage: Challenge) -> Facts | None:
-    facts = facts_of(stage, place.experiment)
-    return facts and facts | stage.goal
-
-
 def is_done(place: Place) -> bool:
-    """Whether a question has its answer on screen, or a challenge is met."""
+    """Whether a question has its answer on screen, or a challenge is met by a run that has played.
+
+    Callbacks ask this, so it shows no progress: an element drawn from a callback would remount the player.
+    """
     stage = place.stage
     if not isinstance(stage, Challenge):
         return place.revealed
-    attempt = _attempt(place, stage) if set(place.edits) <= set(stage.controls) else None
-    return bool(attempt and stage.is_met(attempt))
+    work = measuring(store.run(place.experiment), stage.measures)
+    return place.keeps_to_controls and bool(stage.is_met(jobs.run(work) | stage.goal))
 
 
 def disclose(place: Place) -> None:
