@@ -21,7 +21,9 @@ def test_a_student_predicts_plays_and_meets_the_challenge(server, page):
     box.press("Enter")
     expect(page.get_by_text("Challenge met!")).to_be_visible()
     page.go_back()
-    expect(box).to_have_value("1.5")
+    expect(box.first).to_have_value("1.5")
+    expect(box).to_have_count(1)
+    assert "learning_rate" not in page.url
 
 
 def test_a_clicker_drives_the_projector_view(server, page):
