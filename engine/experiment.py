@@ -42,7 +42,7 @@ class Upload(Checked):
             test_frame,
             left_out=self.left_out,
             categorical=self.categorical,
-            text=table.options.text_columns,
+            text=table.frame.select_dtypes(exclude="number").columns.tolist(),  # The reader has decided.
         )
 
 

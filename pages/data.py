@@ -41,7 +41,7 @@ if isinstance(source, BuiltIn):
     frame = store.remembered(source, ("table", source), source.table, 1_000_000)
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        reading.preview(frame)
+        reading.preview(frame, source.name)
     right.markdown(t(f"datasets.{source.name}.teaches"))
     right.caption(t(f"datasets.{source.name}.credit"))
 else:

@@ -19,6 +19,8 @@ def upload(page, name, text):
 
 
 def test_an_upload_plays_follows_its_owner_and_is_asked_for_after_a_reload(server, page):
+    # Tall enough to need no scrolling, which closes an open menu.
+    page.set_viewport_size({"width": 1366, "height": 1100})
     page.goto(server.url)
     expect(player(page)).to_be_visible()
     upload(page, "houses.csv", HOUSES)
@@ -57,7 +59,8 @@ def test_a_pasted_table_can_be_read_with_a_typed_separator(server, page):
 
 
 @pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="It watches the server's open files in /proc.")
-def test_a_large_upload_opens_no_temporary_file(server, page):
+def test_a_large_upload_opens_no_temporary_file(server, page, tmp_path):
+    (large := tmp_path / "large.pdf").write_text("%PDF-1.4\n" + "x" * 20_000_000)
     page.goto(f"{server.url}/data")
     expect(page.get_by_text("1. Check the table")).to_be_visible()
     opened, done = set(), threading.Event()
@@ -74,7 +77,7 @@ def test_a_large_upload_opens_no_temporary_file(server, page):
     before, watcher = set(look()), threading.Thread(target=watch)
     watcher.start()
     try:
-        upload(page, "large.pdf", "%PDF-1.4\n" + "x" * 20_000_000)
+        page.locator("input[type=file]").first.set_input_files(large)
         expect(page.get_by_text("large.pdf could not be used")).to_be_visible()
     finally:
         done.set()

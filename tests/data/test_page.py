@@ -112,6 +112,29 @@ def test_a_file_that_the_guesses_cannot_read_reaches_the_options():
     assert labelled(app.selectbox, "Text encoding").value == "utf-16-le"
 
 
+def test_changed_reading_keeps_the_choices_that_still_fit(app):
+    ran(labelled(app.multiselect, "Inputs").set_value(["id", "area"]))
+    labelled(app.number_input, "Rows to skip at the end").set_value(4)
+    ran(labelled(app.button, "Read again").click())
+    assert len(app.dataframe[0].value) == 26
+    assert labelled(app.multiselect, "Inputs").value == ["id", "area"]
+
+
+def test_several_columns_can_be_the_target():
+    rows = "".join(f"{n % 2},{1 - n % 2},{n * 7 % 11}\n" for n in range(20))
+    app = upload(visit(), "pets.csv", f"cat,dog,size\n{rows}".encode())
+    labelled(app.multiselect, "The target’s columns").set_value(["cat", "dog"])
+    ran(labelled(app.button, "Use them").click())
+    assert "2 classes: cat (10 rows), dog (10 rows)" in text(app.markdown)
+
+
+def test_a_link_with_a_column_that_the_file_lacks_can_be_mended(app):
+    app = upload(visit(query(app) | {"target": '["gone"]'}), "houses.csv", houses())
+    assert "no column named gone" in text(app.error)
+    ran(labelled(app.selectbox, "Target").set_value("rent"))
+    assert not app.error
+
+
 def test_a_test_file_with_other_columns_is_refused(app):
     upload(app, "other.csv", b"p,q\n1,2\n3,4\n", place=1)
     assert "lack: area, town, rent" in text(app.error)

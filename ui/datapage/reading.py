@@ -1,6 +1,6 @@
 """The table as it was read, each guess that went into it, and a way to overrule any of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -33,7 +33,7 @@ _MENUS: dict[str, dict[Any, str]] = {
 _COUNTS = {"skip_rows": MAX_SKIPPED_ROWS, "header_rows": MAX_HEADER_ROWS, "footer_rows": MAX_SKIPPED_ROWS}
 
 
-def preview(frame: pd.DataFrame) -> None:
+def preview(frame: pd.DataFrame, identity: Hashable) -> None:
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     # By position, since a name such as "_index" means something to Streamlit.
     columns = {
@@ -43,7 +43,9 @@ def preview(frame: pd.DataFrame) -> None:
         for place, name in enumerate(shown.columns)
     }
     shown = shown.set_axis(list(columns), axis="columns").set_axis(range(1, len(shown) + 1))
-    st.dataframe(shown, column_config=columns, height=PREVIEW_HEIGHT, row_height=26, placeholder="")
+    # Without a key of its own, a table inherits the last one's column widths, which can clip a minus sign.
+    key = f"preview-{hash(identity)}"
+    st.dataframe(shown, column_config=columns, height=PREVIEW_HEIGHT, row_height=26, placeholder="", key=key)
     sizes = {"rows": len(frame), "columns": frame.shape[1]}
     if shown.shape == frame.shape:
         st.caption(t("datapage.preview.whole", **sizes))
@@ -54,7 +56,7 @@ def preview(frame: pd.DataFrame) -> None:
 def draw(source: Upload, table: Table, test: Table | None) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        preview(table.frame)
+        preview(table.frame, (source.digest, source.reading))
     with right, st.container(height=PREVIEW_HEIGHT, border=False):
         st.markdown(f"**{t('datapage.reading.notes')}**")
         of_test = [Message("data.in_test_rows", note=note) for note in (test.notes if test else [])]
@@ -70,7 +72,7 @@ def draw_waiting(waiting: holding.Waiting) -> None:
     with st.container(border=True):
         st.markdown(f"**{t('datapage.waiting.title', file=file.name)}**")
         if table:
-            preview(table.frame)
+            preview(table.frame, ("waiting", source))
         elif b"\0" not in (start := file.content[: 2**14]):
             lines = start.decode("utf-8", "replace").splitlines()[:RAW_LINES]
             st.code("\n".join(line[:RAW_WIDTH] for line in lines), None, line_numbers=True)
