@@ -5,7 +5,7 @@ from ui import navigation, state, store, uploads
 from ui.controls import datasets
 from ui.controls.tools import tool
 from ui.datapage import holding, reading, roles, scaling, split
-from ui.text import say, t
+from ui.text import t
 
 
 def section(name: str) -> None:
@@ -32,7 +32,8 @@ with st.container(key="status"):
         reading.draw_waiting(waiting)
     if missing := holding.missing(source):
         for name in reversed(missing.values()):
-            st.info(say(store.MissingFile("ui.upload.missing", file=name)), icon=":material/upload_file:")
+            asking = t("ui.upload.missing", file=name) if name else t("datapage.no_file")
+            st.info(asking, icon=":material/upload_file:")
         st.stop()
     run = state.current_run()
 

@@ -55,7 +55,8 @@ def suggest(frame: pd.DataFrame) -> Suggestion:
             likeliest, fault = failures[0]
             passed_over = Message("data.guess.passed_over", column=likeliest, chosen=target, problem=fault)
         return Suggestion(target, suggest_task(frame, target), left_out, reason, passed_over)
-    raise failures[0][1]
+    # That a column of names is no target explains little, if another column had a fault of its own.
+    raise min((fault for _, fault in failures), key=lambda fault: fault.code == "data.guess.target_is_text")
 
 
 def suggest_task(frame: pd.DataFrame, target: Sequence[str]) -> Task:
