@@ -17,6 +17,12 @@ const ready = Promise.all([
   attach("link", ["href", "player.css"], { rel: "stylesheet" }),
 ]);
 
+// Telling Python reruns the page, which would close a dialog that somebody is typing in.
+function onceNoDialogIsOpen(action) {
+  if (document.querySelector("[data-testid=stDialog]")) setTimeout(() => onceNoDialogIsOpen(action), 250);
+  else action();
+}
+
 export async function render(component) {
   const { parentElement, data } = component;
   if (!mounted.has(parentElement)) mounted.set(parentElement, {});
@@ -26,7 +32,7 @@ export async function render(component) {
   if (mounted.get(parentElement)?.component !== component) return;
   mount.player ??= new Player(parentElement, Plotly, (event) => {
     // State outlives a rerun that happens to be under way, and a trigger does not.
-    if (event.type === "ended") mount.component.setStateValue("ended", event.identity);
+    if (event.type === "ended") onceNoDialogIsOpen(() => mount.component.setStateValue("ended", event.identity));
     else mount.component.setTriggerValue("event", event);
   });
   if (mount.url !== data.frames) Object.assign(mount, { url: data.frames, source: serverSource(data.frames) });
