@@ -3,17 +3,20 @@
 from .data.builtin import BuiltIn
 from .data.dataset import Dataset
 from .data.reading import ReadOptions, Table, read_table
+from .diagnosis import Diagnosis, diagnose, suggest_rate
 from .equation import equation
 from .experiment import Experiment, Upload
 from .messages import InputError, Message
 from .run import Run
 from .settings import Dense, Settings
+from .stability import stable_rate
 from .training import sweep, train
 
 __all__ = [
     "BuiltIn",
     "Dataset",
     "Dense",
+    "Diagnosis",
     "Experiment",
     "InputError",
     "Message",
@@ -22,8 +25,11 @@ __all__ = [
     "Settings",
     "Table",
     "Upload",
+    "diagnose",
     "equation",
     "read_table",
+    "stable_rate",
+    "suggest_rate",
     "sweep",
     "train",
 ]

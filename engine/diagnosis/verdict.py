@@ -1,0 +1,117 @@
+"""From a finished run to its diagnosis: how it ended, why, and what was tried that mends it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..messages import Message
+from ..run import Run, training
+from ..work import Work, finish, part
+from . import data_faults
+from .bench import CLOSE, Bench, Trial, measure
+from .findings import Diagnosis
+from .fixes import choose_fix, describe_fix
+from .inquiry import Inquiry
+from .outcomes import Outcome
+from .symptoms import find_outlier
+from .tracing import trace
+
+
+def diagnose(run: Run) -> Diagnosis:
+    return finish(diagnosing(run))
+
+
+def diagnosing(run: Run) -> Work[Diagnosis]:
+    """`diagnose`, in slices."""
+    yield from part(training([run]), 0, 0.1)
+    own, outlier = measure(run, run.settings), find_outlier(run.data, run.settings)
+    yield 0.1
+    bench = Bench(run.data, run.settings, outlier.rows if outlier else None)
+    inquiry = Inquiry(run, own, bench, outlier)
+    if not _has_plainly_learned(run, own):
+        yield from part(inquiry.conduct(), 0.1, 0.8)
+    outcome, causes, trials = _outcome(own, inquiry), list(inquiry.causes), inquiry.trials
+    if leak := data_faults.target_leak(run):
+        causes.append(leak)
+    if unlike := data_faults.unlike_test_rows(run):
+        causes.append(unlike)
+    if not inquiry.causes and own.is_steady:
+        trials = []
+        if imbalance := data_faults.class_imbalance(run):
+            causes.append(imbalance)
+        elif not unlike and (overfit := data_faults.overfitting(run)):
+            causes.append(overfit)
+            trials = yield from part(data_faults.restraints(run, bench), 0.8, 0.9)
+    diagnosis = Diagnosis(outcome, _summary(run, own, outcome), causes, trace=trace(run))
+    if not causes and own.is_steady:
+        return diagnosis
+    return (yield from part(_with_remedy(diagnosis, run, bench, trials), 0.9, 1))
+
+
+def _has_plainly_learned(run: Run, own: Trial) -> bool:
+    """Then no experiment could do clearly better, and none is needed."""
+    if run.data.classes:
+        return own.is_healthy and own.fit >= 0.93 and own.left <= 0.4
+    return own.is_healthy and own.fit >= 0.95
+
+
+def _outcome(own: Trial, inquiry: Inquiry) -> Outcome:
+    """Experiments know more than the curve does: whether anything lay beyond the level at which it stopped."""
+    outcome = own.ending.outcome
+    if outcome == "converged" and set(inquiry.causes) - {"model_too_simple", "outlier"}:
+        return "stalled"
+    return "converged" if outcome == "stalled" and not inquiry.causes and own.left < 1.05 else outcome
+
+
+def _summary(run: Run, own: Trial, outcome: Outcome) -> Message:
+    ended = own.ending
+    facts = {
+        "first": float(run.cost[0]),
+        "cost": ended.cost,
+        "baseline": ended.baseline,
+        "step": run.diverged_at,
+    }
+    wording: str = outcome
+    if outcome == "diverged":
+        step = run.diverged_at
+        wording = "growing" if step is None else "nan" if np.isnan(run.cost[step]) else "infinite"
+    elif outcome == "oscillating":
+        late = run.cost[-max(2, len(run.cost) // 4) :]
+        facts |= {"low": float(late.min()), "high": float(late.max())}
+    elif outcome == "stalled" and ended.gap is not None and not run.data.classes:
+        wording, facts["best"] = "stalled_short", max(0.0, ended.cost - ended.gap)
+    return Message(f"diagnosis.summary.{wording}", **facts)
+
+
+def _with_remedy(diagnosis: Diagnosis, run: Run, bench: Bench, trials: list[Trial]) -> Work[Diagnosis]:
+    first = diagnosis.causes[0] if diagnosis.causes else None
+    if first and first == "target_leak":
+        column = first.values["column"]
+        settings = replace(run.settings, start=None, rate_changes=())
+        (honest,) = yield from Bench(run.data.without([column]), settings).attempt(settings)
+        message = Message(
+            f"diagnosis.fix.drop_{'accuracy' if run.data.classes else 'fit'}", score=honest.held_out
+        )
+        return replace(diagnosis, drop_columns=(column,), fix_message=message)
+    reshuffle = "unlike_test_rows" in diagnosis.causes and run.data.test is None
+    if first == "unlike_test_rows" and reshuffle:
+        # The bench is remade, since a new split has new training rows.
+        settings = replace(run.settings, shuffle_split=True)
+        bench = Bench(run.data, settings)
+        trials = yield from bench.attempt(settings)
+    elif reshuffle:
+        trials = [replace(trial, settings=replace(trial.settings, shuffle_split=True)) for trial in trials]
+    fix = yield from choose_fix(run, trials)
+    if fix is None or (first != "overfitting" and not _learned(run, fix)):
+        advised = first in ("outlier", "class_imbalance", "unlike_test_rows", "overfitting")
+        return replace(
+            diagnosis, fix_message=Message(f"diagnosis.fix.none_{first}" if advised else "diagnosis.fix.none")
+        )
+    return replace(
+        diagnosis, fix=fix.settings, fix_message=describe_fix(run, fix, bench.held_out_rows is not None)
+    )
+
+
+def _learned(run: Run, fix: Trial) -> bool:
+    """It beats the baseline or, where the table has nothing to teach, at least comes to rest there."""
+    return fix.left < 1 - CLOSE or (fix.left < 1 + CLOSE and run.diverged_at is not None)
