@@ -33,7 +33,7 @@ def draw(experiment: Experiment, player_key: str) -> None:
     color, icon = BADGES[diagnosis.outcome]
     badge = f":{color}-badge[{icon} {t(f'card.outcome.{diagnosis.outcome}')}]"
     st.markdown(f"{badge} {say(diagnosis.summary)}")
-    causes = [f"**{say(cause.title).rstrip('.')}.** {say(cause.message)}" for cause in diagnosis.causes]
+    causes = [f"**{say(cause.heading).rstrip('.')}.** {say(cause.message)}" for cause in diagnosis.causes]
     if causes:
         st.markdown(causes[0])
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -46,15 +46,22 @@ class Trial:
 
 
 class Bench:
-    def __init__(self, data: Dataset, settings: Settings, wild_rows: np.ndarray | None = None) -> None:
-        """`wild_rows` are outliers. They always train, since one of them would swamp a held-out score."""
+    def __init__(
+        self, data: Dataset, settings: Settings, wild_rows: np.ndarray | None = None, draw: int = 0
+    ) -> None:
+        """`wild_rows` are outliers. They always train, since one of them would swamp a held-out score.
+
+        Each `draw` holds out other rows.
+        """
         probe, wild = Run(data, settings), np.empty(0, int) if wild_rows is None else wild_rows
         affordable = SWEEP_SECONDS / settings.steps / probe.model.effort(1000, RATES_A_SWEEP) * 1000
         rows = MOST_ROWS if settings.batch_size else int(min(MOST_ROWS, max(FEWEST_ROWS, affordable)))
         sample = probe.prepared.train.sample(rows)
         ordinary = ~np.isin(sample.positions, wild)
         positions, fraction = sample.positions[ordinary], 0.25 if len(sample) >= TINY_TABLE else 0
-        fit, held_out = split(sample.actual[ordinary], bool(data.classes), fraction, True, settings.seed)
+        fit, held_out = split(
+            sample.actual[ordinary], bool(data.classes), fraction, True, settings.seed + draw
+        )
         self.fit_rows, self.held_out_rows = positions[fit], positions[held_out] if len(held_out) else None
         self.data = data.select(np.sort(np.concatenate([self.fit_rows, wild])), self.held_out_rows)
         self._swept: dict[Settings, Trial] = {}
@@ -110,7 +117,8 @@ def candidate_rates(data: Dataset, settings: Settings) -> list[float]:
         shares = (
             (0.01, 0.1, 0.3, 0.8, 3, 10, 100) if data.classes else (0.003, 0.01, 0.03, 0.1, 0.25, 0.5, 0.9)
         )
-        rates = [limit * share for share in shares]
+        # One outlier makes the cautious rate tiny, though cross-entropy shrugs it off once it is on the right side.
+        rates = [limit * share for share in shares] + [0.1, 1.0] * (bool(data.classes) and limit < 0.01)
     return sorted({min(HIGHEST_RATE, max(LOWEST_RATE, round_down(rate))) for rate in rates})
 
 

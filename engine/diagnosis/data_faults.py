@@ -134,11 +134,20 @@ def overfitting(run: Run) -> Cause | None:
     return None
 
 
-def restraints(run: Run, bench: Bench) -> Work[list[Trial]]:
-    """Remedies for overfitting: weight decay, or stopping sooner. Only those that beat the run count."""
+def restraints(run: Run) -> Work[list[Trial]]:
+    """The best remedy for overfitting, weight decay or stopping sooner, if any beats the run.
+
+    A table that overfits is small, and so are its held-out rows. Several draws of them steady the choice.
+    """
     settings = replace(run.settings, rate_changes=())
-    (own,), trials = (yield from bench.attempt(settings)), []
-    changes = [{"l2": l2} for l2 in (0.003, 0.01, 0.03, 0.1, 0.3, 1.0) if l2 > settings.l2]
-    for change in [*changes, *({"steps": max(1, settings.steps // share)} for share in (5, 25))]:
-        trials += yield from bench.attempt(settings.changed(**change))
-    return [trial for trial in trials if trial.held_out > own.held_out]
+    benches = [Bench(run.data, settings, draw=draw) for draw in range(3)]
+    candidates = [settings, *(replace(settings, l2=l2) for l2 in (0.003, 0.02, 0.1, 0.4) if l2 > settings.l2)]
+    candidates += [replace(settings, steps=max(1, settings.steps // share)) for share in (5, 25)]
+    averaged = []
+    for candidate in candidates:
+        trials: list[Trial] = []
+        for bench in benches:
+            trials += yield from bench.attempt(candidate)
+        averaged.append(replace(trials[0], held_out=float(np.mean([trial.held_out for trial in trials]))))
+    best = max(averaged, key=lambda trial: trial.held_out)
+    return [] if best is averaged[0] else [best]

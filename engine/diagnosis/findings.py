@@ -24,7 +24,7 @@ class Cause(str):
         return str(self)
 
     @property
-    def title(self) -> Message:
+    def heading(self) -> Message:
         return Message(f"diagnosis.{self}.title")
 
 

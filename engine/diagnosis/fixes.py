@@ -19,23 +19,15 @@ MOST_CHECKS = 3
 def choose_fix(run: Run, trials: list[Trial]) -> Work[Trial | None]:
     steady = [trial for trial in trials if trial.is_steady and trial.settings != run.settings]
     top = max((trial.held_out for trial in steady), default=0)
-    best_fit = max((trial.fit for trial in steady if trial.held_out >= top - CLOSE), default=0)
+    good = [trial for trial in steady if trial.held_out >= top - CLOSE]
 
     def preference(trial: Trial) -> tuple[Any, ...]:
+        poor = not trial.is_healthy or trial.fit < max(other.fit for other in good) - 2 * CLOSE
+        slow = trial.left > min(other.left for other in good) + (0.1 if run.data.classes else 0.001)
         # Of equals, the calmest rate: a cost that is lower by a sliver is not worth living on the edge.
-        changes = len(changed_fields(run.settings, trial.settings))
-        poor = not trial.is_healthy or trial.fit < best_fit - 2 * CLOSE
-        return (
-            poor,
-            changes,
-            round(trial.left / 0.1),
-            trial.ending.outcome != "converged",
-            trial.settings.learning_rate,
-        )
+        return poor, len(changed_fields(run.settings, trial.settings)), slow, trial.settings.learning_rate
 
-    for trial in sorted((trial for trial in steady if trial.held_out >= top - CLOSE), key=preference)[
-        :MOST_CHECKS
-    ]:
+    for trial in sorted(good, key=preference)[:MOST_CHECKS]:
         settings = replace(
             trial.settings, learning_rate=below_limit(trial.settings.learning_rate, run.data, trial.settings)
         )

@@ -41,13 +41,13 @@ class Inquiry:
                 0.3 + 0.4 * (index + 1) / len(lineup),
             )
         self._question_rate()
-        if not self.causes or self.causes == ["rate_too_high"]:
+        if set(self.causes) <= {"outlier", "rate_too_high", "rate_too_low"}:
             yield from part(self._question_outlier(), 0.7, 0.8)
         if log_of_zero and log_of_zero not in self.causes:
             self.causes.append(log_of_zero)
-        if not self.causes:
+        if not self.causes or (self.trials and best_of(self.trials).left > 0.9):
             yield from part(self._question_model(), 0.8, 1)
-        elif (
+        elif self.trials and (
             not best_of(self.trials).is_healthy
             or (best_of(self.trials).ending.gap or 0) > CLOSE * self.own.ending.baseline
         ):
@@ -55,7 +55,9 @@ class Inquiry:
 
     def _does_well(self, trial: Trial, trials: list[Trial] | None = None) -> bool:
         best = best_of(trials or self.trials)
-        margin = CLEAR if len(self.bench.fit_rows) >= 40 or trial.left > best.left + 0.2 else 1
+        # Accuracy moves in jumps, and on a tiny table the jumps are too large to mean anything.
+        tiny = len(self.bench.fit_rows) < 20 and trial.left <= best.left + 0.2
+        margin = 1.5 * CLEAR if not self.run.data.classes else 1 if tiny else 2 * CLEAR
         return trial.is_healthy and trial.fit >= best.fit - margin and trial.left <= best.left + 0.45
 
     def _as_it_stands(self) -> Trial:
@@ -116,8 +118,9 @@ class Inquiry:
                 else "bounces"
             )
             self.causes.append(Cause("rate_too_high", wording, rate=rate, limit=limit))
-        elif best.fit >= now.fit + CLOSE or best.left < 0.9 * now.left or not now.is_steady:
-            if better > rate:
+        elif best.left < now.left - min(CLEAR, 0.1 * now.left) or not now.is_steady:
+            # Scaling moves the whole range of good rates, so the old rate is no separate fault.
+            if better > rate and "unscaled_inputs" not in self.causes:
                 self.causes.append(Cause("rate_too_low", rate=rate, better=better, steps=self.settings.steps))
             elif better < rate:
                 self.causes.append(Cause("rate_too_high", "bounces", rate=rate))
@@ -130,14 +133,13 @@ class Inquiry:
             self.run.data.select(self.bench.fit_rows, self.bench.held_out_rows),
             replace(self.settings, test_fraction=0),
         )
-        (without,) = yield from tame.attempt(self.settings)
-        now = self._as_it_stands() if not self.causes else self.own
-        if without.is_healthy and (
-            not now.is_steady or without.held_out >= best_of(self.trials).held_out + CLEAR
-        ):
+        trials = yield from tame.sweep(self.settings)
+        # Then the remedy lies in the data, and no change of settings is worth offering.
+        unmatched = best_of(trials).held_out >= best_of(self.trials).held_out + CLEAR
+        if "outlier" not in self.causes and (unmatched or (trials[0].is_healthy and not self.own.is_steady)):
             self.causes.insert(0, outlier_cause(self.run, self.outlier))
-            if without.held_out >= best_of(self.trials).held_out + CLEAR:
-                self.trials = []
+        if unmatched:
+            self.trials = []
 
     def _question_model(self) -> Work[None]:
         """A noisy target and a model that is too simple look alike, until a larger model has had a go."""
@@ -161,7 +163,7 @@ class Inquiry:
 
     def _push_further(self) -> Work[None]:
         """The causes are cleared, yet the best rate is still slow. Perhaps more steps will get there."""
-        if self.trials and self.settings.steps < 5000:
+        if self.settings.steps < 5000:
             self.trials = self.trials + (
                 yield from self.bench.sweep(replace(self.settings, steps=min(5000, 10 * self.settings.steps)))
             )

@@ -79,20 +79,6 @@ def _unscaled_inputs(run: Run, scales: symptoms.Scales) -> Cause:
 
 def _layers(run: Run) -> Iterator[Suspect]:
     settings, hidden = run.settings, run.settings.hidden
-    if dead := symptoms.dead_units(run):
-        leaky = tuple(
-            Dense(one.units, "leaky_relu" if one.activation == "relu" else one.activation) for one in hidden
-        )
-        wider = tuple(Dense(max(one.units, WIDE_ENOUGH), one.activation) for one in leaky)
-        # A wide layer dies when too large a step throws it. A narrow one needs no such push.
-        thrown = dead[2] > 4 and np.nanmax(run.cost) > 5 * run.cost[0]
-        cause = Cause("dead_units", layer=dead[0], dead=dead[1], units=dead[2])
-        yield Suspect(
-            cause,
-            [{"hidden": layers} for layers in dict.fromkeys((leaky, wider))],
-            glaring=not thrown,
-            needs_gain=bool(thrown),
-        )
     if run.diverged_at is None and len(hidden) > 1:
         first, last = symptoms.first_gradient_size(run)
         squashing = sum(one.activation == "sigmoid" for one in hidden)
@@ -105,5 +91,19 @@ def _layers(run: Run) -> Iterator[Suspect]:
             )
             remedies += [{"hidden": bolder, "init": "auto"}] * bool(squashing)
             yield Suspect(Cause("vanishing_gradient", size=first, layers=len(hidden)), remedies)
+    if dead := symptoms.dead_units(run):
+        leaky = tuple(
+            Dense(one.units, "leaky_relu" if one.activation == "relu" else one.activation) for one in hidden
+        )
+        wider = tuple(Dense(max(one.units, WIDE_ENOUGH), one.activation) for one in leaky)
+        # A wide layer dies when too large a step throws it. A narrow one needs no such push.
+        thrown = dead[2] > 4 and np.nanmax(run.cost) > 5 * run.cost[0]
+        cause = Cause("dead_units", layer=dead[0], dead=dead[1], units=dead[2])
+        yield Suspect(
+            cause,
+            [{"hidden": layers} for layers in dict.fromkeys((leaky, wider))],
+            glaring=dead[1] == dead[2] and not thrown,
+            needs_gain=bool(thrown),
+        )
     if settings.init == "normal" and not settings.start and max(run.model.sizes[:-1]) ** len(hidden) >= 30:
         yield Suspect(Cause("start_too_large", cost=float(run.cost[0])), [{"init": "auto"}])

@@ -41,7 +41,7 @@ def diagnosing(run: Run) -> Work[Diagnosis]:
             causes.append(imbalance)
         elif not unlike and (overfit := data_faults.overfitting(run)):
             causes.append(overfit)
-            trials = yield from part(data_faults.restraints(run, bench), 0.8, 0.9)
+            trials = yield from part(data_faults.restraints(run), 0.8, 0.9)
     diagnosis = Diagnosis(outcome, _summary(run, own, outcome), causes, trace=trace(run))
     if not causes and own.is_steady:
         return diagnosis
@@ -101,8 +101,11 @@ def _with_remedy(diagnosis: Diagnosis, run: Run, bench: Bench, trials: list[Tria
         trials = yield from bench.attempt(settings)
     elif reshuffle:
         trials = [replace(trial, settings=replace(trial.settings, shuffle_split=True)) for trial in trials]
-    fix = yield from choose_fix(run, trials)
-    if fix is None or (first != "overfitting" and not _learned(run, fix)):
+    for cause in diagnosis.causes:
+        if cause == "rate_too_high":
+            trials = [trial for trial in trials if trial.settings.learning_rate < cause.values["rate"]]
+    fix = yield from choose_fix(run, [trial for trial in trials if _learned(run, trial)])
+    if fix is None:
         advised = first in ("outlier", "class_imbalance", "unlike_test_rows", "overfitting")
         return replace(
             diagnosis, fix_message=Message(f"diagnosis.fix.none_{first}" if advised else "diagnosis.fix.none")
