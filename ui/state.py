@@ -50,7 +50,7 @@ def _fitted(found: Experiment, problems: list[InputError]) -> Experiment:
         try:
             store.run(found)
         except InputError as problem:
-            if problem.code.startswith("settings.start"):
+            if problem.code in ("settings.start_layers", "settings.start_shape"):
                 problems.append(InputError("ui.link.ignored", name="start", problem=problem))
                 found = found.changed(start=None)
     return found
