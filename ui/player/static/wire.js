@@ -34,9 +34,9 @@ export function serverSource(url) {
 
 // For a saved report: one batch that holds every view and figure.
 export function recordedSource(buffer) {
-  const frames = unpack(buffer);
+  const frames = unpack(buffer).map((frame) => ({ ...frame, exact: true }));
   return async ({ step, count, speed }) => {
-    if (!count) return [{ ...frames.findLast((frame) => frame.step <= step), exact: true }];
+    if (!count) return [frames.findLast((frame) => frame.step <= step)];
     const later = frames.filter((frame) => frame.step > step);
     const skip = Math.max(1, Math.floor(speed));
     const kept = later.filter((_, i) => (i + 1) % skip === 0 || i === later.length - 1).slice(0, count);

@@ -1,0 +1,34 @@
+"""How large a report is, and how long it takes to make, from the smallest runs to the largest allowed."""
+
+import time
+
+from engine import Dense, Experiment
+from engine.run import training
+from engine.work import finish
+from ui import shows
+from ui.report.page import Wishes, report
+
+CASES = {
+    "line": Experiment.starting("line"),
+    "lab_stock": Experiment.starting("lab_stock"),
+    "spirals": Experiment.starting("spirals"),
+    "digits": Experiment.starting("digits"),
+    "line, 200,000 steps": Experiment.starting("line").changed(steps=200_000),
+    "digits, 4 layers of 256": Experiment.starting("digits").changed(
+        hidden=(Dense(256),) * 4, steps=100, learning_rate=0.05
+    ),
+}
+
+
+def main() -> None:
+    print("| run | MB | CPU seconds, after training and without the diagnosis |\n| --- | --- | --- |")
+    for name, experiment in CASES.items():
+        show = shows.single(experiment)
+        finish(training(show.runs))
+        began = time.process_time()
+        page = finish(report([experiment], show, Wishes(with_diagnosis=False)))
+        print(f"| {name} | {len(page) / 2**20:.1f} | {time.process_time() - began:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+"""The report's still parts: diagnoses, scores, settings and the summary of the data."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from engine import BuiltIn, Diagnosis, Message, Run, Settings
+from engine.checking import choices
+from engine.data.prepared import Rows
+from engine.experiment import Source
+from engine.messages import format_number
+
+from .. import links
+from .markup import Html, joined, table, tag
+
+MOST_COLUMNS = 40
+
+
+class Sections:
+    def __init__(self, source: Source, runs: Sequence[Run], labels: Sequence[str], language: str) -> None:
+        self.source, self.runs, self.labels, self.language = source, runs, labels, language
+        self.is_race = len(runs) > 1
+        self.header = ["", *labels] if self.is_race else []
+        self.data_name = (
+            self.say(f"datasets.{source.name}.name") if isinstance(source, BuiltIn) else source.file
+        )
+
+    def say(self, code: str, /, **values: Any) -> str:
+        return Message(code, **values).sentence(self.language)
+
+    def words(self, key: str, /, **values: Any) -> str:
+        return self.say(f"sharing.page.{key}", **values)
+
+    def section(self, name: str, *parts: str) -> Html:
+        return tag("section", tag("h2", self.words(name)), *parts, kind=name)
+
+    def diagnoses(self, diagnoses: Sequence[Diagnosis], with_rows: bool) -> Html:
+        """Of a cause that quotes a row, a private report has only the heading."""
+        cards = []
+        for label, diagnosis in zip(self.labels, diagnoses, strict=True):
+            outcome = self.say(f"card.outcome.{diagnosis.outcome}")
+            lines = [tag("p", diagnosis.summary.sentence(self.language))]
+            for cause in diagnosis.causes:
+                title = tag("strong", f"{cause.heading.sentence(self.language).rstrip('.')}. ")
+                shown = with_rows or "row" not in cause.values
+                lines.append(tag("p", title, cause.message.sentence(self.language) if shown else ""))
+            if diagnosis.fix_message:
+                lines.append(tag("p", diagnosis.fix_message.sentence(self.language)))
+            heading = self.words("outcome", run=label, outcome=outcome) if self.is_race else outcome
+            cards.append(tag("div", tag("h3", heading), *lines, kind=f"card {diagnosis.outcome}"))
+        return self.section("diagnosis", *cards)
+
+    def scores(self) -> Html:
+        columns = [
+            self._scores(run, "training", run.prepared.train) | self._scores(run, "test", run.prepared.test)
+            for run in self.runs
+        ]
+        names = dict.fromkeys(name for column in columns for name in column)
+        rows = [[self.words(name), *(column.get(name, "") for column in columns)] for name in names]
+        return self.section("scores", table(self.header, rows))
+
+    def _scores(self, run: Run, part: str, rows: Rows | None) -> dict[str, str]:
+        if rows is None:
+            return {}
+        score = run.score(rows)
+        if run.data.classes:
+            right = self.words("score.accuracy", share=score.quality, correct=score.correct, rows=len(rows))
+            found = {"accuracy": right}
+        else:
+            fit = self.words("score.undefined") if math.isnan(score.quality) else format_number(score.quality)
+            found = {"rmse": format_number(score.rmse or 0), "fit": fit}
+        if score.dead:
+            found = dict.fromkeys(found, self.say("takeaways.predict.none"))
+        # Costs of targets that were scaled in different ways cannot stand side by side.
+        if run.data.classes or not self.is_race:
+            found["cost"] = format_number(score.cost)
+        return {f"{part}.{name}": text for name, text in found.items()}
+
+    def settings(self) -> Html:
+        rows = []
+        for name in links.SETTINGS:
+            cells = [self._setting(run.settings, name) for run in self.runs]
+            differs = len(set(cells)) > 1
+            rows.append([self.say(f"ui.field.{name}"), *(tag("mark", c) if differs else c for c in cells)])
+        if isinstance(self.source, BuiltIn) and self.source.is_shape:
+            for name in ("size", "noise", "stretch"):
+                rows.append(
+                    [self.say(f"ui.field.{name}"), *[str(getattr(self.source, name))] * len(self.runs)]
+                )
+        return self.section("settings", table(self.header, rows))
+
+    def _setting(self, settings: Settings, name: str) -> str:
+        value = getattr(settings, name)
+        if choices(Settings, name):
+            return self.say(f"ui.choice.{name}.{value}")
+        if isinstance(value, bool) or name == "start":
+            return self.words("yes" if value else "no")
+        if name == "hidden":
+            parts = [
+                self.words(
+                    "layer", units=one.units, activation=Message(f"ui.choice.activation.{one.activation}")
+                )
+                for one in value
+            ]
+        elif name == "rate_changes":
+            parts = [self.words("rate_change", step=step, rate=str(rate)) for step, rate in value]
+        else:
+            return self.say("ui.all_rows") if value is None else str(value).removesuffix(".0")
+        return ", ".join(parts) or self.words("none")
+
+    def data(self, with_rows: bool) -> Html:
+        """The lowest and highest values are cells of the table, and notes quote cells, so both count as rows."""
+        data, prepared = self.runs[0].data, self.runs[0].prepared
+        sizes = {"data": self.data_name, "train": len(prepared.train), "test": len(prepared.test or ())}
+        task = {"target": data.target, "count": len(data.inputs), "classes": list(map(str, data.classes))}
+        lines = [
+            self.words("table.rows" if prepared.test else "table.rows_no_test", **sizes),
+            self.words(f"table.{data.task}", **task),
+        ]
+        if self.source.left_out:
+            lines.append(self.words("table.left_out", columns=self.source.left_out))
+        if isinstance(self.source, BuiltIn):
+            lines.append(self.say(f"datasets.{self.source.name}.credit"))
+        names = [*data.inputs[:MOST_COLUMNS], data.target]
+        measures = ["mean", "deviation", *["lowest", "highest"] * with_rows]
+        header = [self.words(f"table.{name}") for name in ("column", *measures, "gaps")]
+        remarks = [note.sentence(self.language) for note in data.notes[:MOST_COLUMNS]]
+        if not with_rows:
+            remarks = [self.words("table.private")]
+        if len(data.inputs) > MOST_COLUMNS:
+            remarks.insert(0, self.words("table.more", count=len(data.inputs) - MOST_COLUMNS))
+        return self.section(
+            "data",
+            tag("p", " ".join(lines)),
+            table(header, [self._column(name, len(measures)) for name in names]),
+            joined(tag("p", remark, kind="quiet") for remark in remarks),
+        )
+
+    def _column(self, name: str, measures: int) -> list[str]:
+        data = self.runs[0].data
+        column = data.frame[name]
+        if name in data.categorical or (name == data.target and data.classes):
+            cells = [self.words("table.categories", count=column.nunique()), "", "", ""]
+        else:
+            numbers = column.astype(float)
+            values = numbers.mean(), numbers.std(ddof=0), numbers.min(), numbers.max()
+            cells = [format_number(value, 4) for value in values]
+        return [name, *cells[:measures], f"{column.isna().sum():,}"]
