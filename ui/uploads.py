@@ -9,21 +9,27 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import Experiment, InputError, Message, Upload
 
-from . import navigation, state, store
+from . import navigation, reopening, state, store
 from .datapage import holding, notes, opening, roles, tasks
+from .exports.saved import is_saved
 from .text import plain, say, t
 
 
 def accept(name: str, content: bytes) -> None:
     """Open the file as the current data. If it cannot be used, say why and change nothing."""
+    if is_saved(name, content):
+        reopening.open_saved(content)
+        return
     try:
         opening.take(name, content)
     except InputError as problem:
         state.refuse(Message(problem.code, **problem.values))
 
 
-def receiver(label: str, key: str, take: Callable[[str, bytes], Any], **more: Any) -> None:
-    """An uploader that hands its file to `take`, and then keeps no copy of it."""
+def receiver(
+    label: str, key: str, take: Callable[[str, bytes], Any], at_once: bool = False, **more: Any
+) -> None:
+    """An uploader that hands its file to `take`, and then keeps no copy of it. `at_once` is for a quick `take`."""
     count = f"{key}-taken"
     key = f"{key}-{st.session_state.setdefault(count, 0)}"
 
@@ -31,7 +37,10 @@ def receiver(label: str, key: str, take: Callable[[str, bytes], Any], **more: An
         st.session_state[count] += 1
         if not (file := st.session_state.pop(key, None)):
             return
-        tasks.later(take, file.name, file.getvalue())
+        if at_once:
+            take(file.name, file.getvalue())
+        else:
+            tasks.later(take, file.name, file.getvalue())
         context = get_script_run_ctx()
         if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)

@@ -3,7 +3,7 @@
 So the callback only leaves the task here. The shell carries it out, under a spinner, before the page is drawn.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -11,12 +11,22 @@ import streamlit as st
 
 from engine import InputError, Message
 
-from .. import state
+from .. import navigation, state
 from ..text import t
 
 
 def later(action: Callable[..., Any], *arguments: Any, **named: Any) -> None:
     st.session_state.data_task = partial(action, *arguments, **named)
+
+
+def is_waiting() -> bool:
+    return "data_task" in st.session_state
+
+
+def leave_for(page: str, query: Mapping[str, str]) -> None:
+    """End a task by going to a page. That interrupts the script too, but the task must not be tried again."""
+    st.session_state.pop("data_task", None)
+    navigation.go(page, query)
 
 
 def carry_out() -> None:

@@ -1,0 +1,49 @@
+"""From a saved file back to its run or race, on the page where that belongs."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from engine import BuiltIn, Experiment, InputError, Message, Run
+
+from . import jobs, limits, links, race, state, store
+from .datapage import holding, tasks
+from .exports import saved
+from .visitors import UploadedFile
+
+
+def query_of(experiments: Sequence[Experiment]) -> dict[str, str]:
+    """What to run, without how to show it."""
+    query = race.query(list(experiments)) if len(experiments) > 1 else links.to_query(experiments[0])
+    return {name: value for name, value in query.items() if name not in state.PRESENTATION}
+
+
+def open_saved(content: bytes) -> None:
+    """Go to the file's run or race. If it cannot be used, say why and change nothing."""
+    try:
+        contents = jobs.call(partial(saved.unpack, content))
+        _take_in(contents)
+    except InputError as problem:
+        # Its traceback would keep the file alive.
+        state.refuse(Message(problem.code, **problem.values))
+        return
+    state.notify(Message("sharing.saved.opened"))
+    page = "compare" if len(contents.experiments) > 1 else "playground"
+    tasks.leave_for(page, query_of(contents.experiments) | state.presentation())
+
+
+def _take_in(contents: saved.Saved) -> None:
+    """Everything is tried first, so that nothing of a refused file is kept."""
+    source = contents.experiments[0].source
+    names = holding.needed(source)
+    files = {digest: UploadedFile(name, contents.files[digest]) for digest, name in names.items()}
+    files |= holding.held(source)
+    if isinstance(source, BuiltIn):
+        data = store.dataset(source)
+    else:
+        tables = store.tables(source, files)
+        holding.check_room(files)
+        data = jobs.call(partial(source.load, *tables))
+    for experiment in contents.experiments:
+        limits.check_run(jobs.call(partial(Run, data, experiment.settings)))
+    holding.hold(files)
+    store.dataset(source, data)
