@@ -1,6 +1,5 @@
 """The Predict dialog: the trained model answers for a typed row, or for a file of rows, in original units."""
 
-import io
 from dataclasses import replace
 from typing import Any
 
@@ -14,14 +13,14 @@ from engine.messages import format_number
 from engine.run import training
 from engine.work import Work
 
-from . import jobs, store
+from . import jobs, store, uploads
 from .exports import sheets
 from .exports.names import file_name
 from .text import language, literal, plain, say, t
+from .visitors import UploadedFile, visitor
 
 MOST_TYPED_INPUTS = 100
 PREVIEW_ROWS = 100
-MOST_NOTES = 20
 DIGITS = 6
 
 
@@ -35,7 +34,7 @@ def draw(experiment: Experiment, run: Run) -> None:
         st.warning(t("takeaways.predict.dead"), icon=":material/explosion:")
     typed, uploaded = st.tabs([t("takeaways.predict.type"), t("takeaways.predict.upload")])
     with typed:
-        _typed_row(run)
+        st.fragment(_typed_row)(run)
         if alive:
             _equation(run)
     with uploaded:
@@ -92,19 +91,24 @@ def _equation(run: Run) -> None:
 
 
 def _uploaded_rows(experiment: Experiment, run: Run) -> None:
-    file = st.file_uploader(t("takeaways.predict.file", columns=run.data.inputs), key="predict-file")
-    if file is None:
+    def keep(name: str, content: bytes) -> None:
+        visitor().to_predict = run.data.inputs, UploadedFile(name, content)
+
+    uploads.receiver(t("takeaways.predict.file", columns=run.data.inputs), "predict-file", keep, at_once=True)
+    inputs, file = visitor().to_predict or ((), None)
+    if file is None or inputs != run.data.inputs:
         return
     try:
-        table = engine.read_table(io.BytesIO(file.getvalue()), _reading(experiment, run))
-        notes = [*table.notes, *run.prepared.transform.encoder.read(table.frame)[1]]
+        table = store.read_in_turn(file, _reading(experiment, run))
+        notes = [*run.prepared.transform.encoder.read(table.frame)[1], *table.notes]
         work = sheets.with_predictions(run, table.frame, language())
-        rows = jobs.run_visibly(work, t("takeaways.predict.working"), file.file_id)
+        rows = jobs.run_visibly(work, t("takeaways.predict.working"), (experiment, id(file)))
     except InputError as problem:
-        st.error(say(problem), icon=":material/error:")
+        st.error(t("takeaways.predict.refused", file=file.name, problem=problem), icon=":material/error:")
         return
     if rows is None:
         return
+    st.markdown(t("takeaways.predict.for_file", file=file.name))
     st.download_button(
         t("takeaways.predict.download", count=len(rows)),
         lambda: jobs.run(sheets.table(rows)),
@@ -116,13 +120,9 @@ def _uploaded_rows(experiment: Experiment, run: Run) -> None:
     )
     # The answer comes first here, where a wide table would push it out of sight.
     preview = rows.head(PREVIEW_ROWS)[[rows.columns[-1], *rows.columns[:-1]]]
-    preview = preview.astype(dict.fromkeys(preview.columns[preview.dtypes.eq(object)], "str"))
+    preview = preview.astype({name: "str" for name in preview if preview[name].dtype.kind == "O"})
     st.dataframe(preview, hide_index=True, height=min(230, 38 + 35 * len(preview)))
-    for note in notes[:MOST_NOTES]:
-        st.caption(say(note))
-    if len(notes) > MOST_NOTES:
-        with st.expander(t("takeaways.predict.more_notes", count=len(notes) - MOST_NOTES)):
-            st.caption("\n\n".join(map(say, notes[MOST_NOTES:])))
+    st.caption("  \n".join(map(say, notes)))
 
 
 def _reading(experiment: Experiment, run: Run) -> ReadOptions:

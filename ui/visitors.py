@@ -27,6 +27,7 @@ class UploadedFile:
 class Visitor:
     files: dict[str, UploadedFile] = field(default_factory=dict)  # by digest, oldest first
     waiting: Any = None  # a file that could not be opened yet, while its owner adjusts how it is read
+    to_predict: tuple[tuple[str, ...], UploadedFile] | None = None  # a model's inputs, and rows for it
     cache: Cache = field(default_factory=lambda: Cache(VISITOR_BYTES))
     screens: dict[str, Any] = field(default_factory=dict)  # what each of its players shows
     last_seen: float = field(default_factory=time.monotonic)
