@@ -41,7 +41,9 @@ def chunks(data: Dataset, settings: Settings, learning_rates: Iterable[float]) -
     for rate in learning_rates:
         run = Run(data, replace(settings, learning_rate=rate))
         chunk.append(run)
-        if len(chunk) * (run.batches.size * sum(run.model.sizes[1:]) + run.model.size) >= SWEEP_NUMBERS:
+        # Recorded costs are rarely read, so they weigh less than the numbers that every update touches.
+        numbers = run.batches.size * sum(run.model.sizes[1:]) + run.model.size + settings.steps // 16
+        if len(chunk) * numbers >= SWEEP_NUMBERS:
             yield chunk
             chunk = []
     if chunk:

@@ -1,0 +1,37 @@
+import streamlit as st
+
+from ui import state, uploads
+from ui.compare import map_view, race_view
+from ui.controls import datasets
+from ui.controls.widgets import bound
+from ui.text import t
+
+experiment = state.experiment()
+state.complete_link()
+tab = "map" if st.query_params.get("tab") == "map" else "race"
+controls = st.popover(t("ui.projector.controls")) if state.is_projector() else st.container()
+with st.container(key="status"):
+    run = state.current_run()
+with controls, st.container(key="controls", horizontal=True, vertical_alignment="bottom"):
+    if not state.is_hidden("dataset"):
+        datasets.picker(experiment)
+    if not state.is_hidden("dataset") or run is None:
+        uploads.button()
+    tabs = {name: t(f"compare.tab.{name}") for name in ("race", "map")}
+    bound(
+        st.segmented_control,
+        t("compare.tab.label"),
+        "tab",
+        tab,
+        lambda name: state.set_parameters(tab=name),
+        options=list(tabs),
+        format_func=tabs.get,
+        required=True,
+    )
+    if tab == "race":
+        race_view.lineup_picker()
+
+if run and tab == "map":
+    map_view.draw(experiment, run)
+elif run:
+    race_view.draw()

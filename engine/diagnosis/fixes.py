@@ -47,7 +47,7 @@ def changed_fields(before: Settings, after: Settings) -> list[str]:
 
 def describe_fix(run: Run, fix: Trial, held_out: bool) -> Message:
     changes = [
-        _describe_change(name, getattr(fix.settings, name))
+        describe_change(name, getattr(fix.settings, name))
         for name in changed_fields(run.settings, fix.settings)
     ]
     changes = changes or [
@@ -65,8 +65,12 @@ def describe_fix(run: Run, fix: Trial, held_out: bool) -> Message:
     )
 
 
-def _describe_change(name: str, value: Any) -> Message:
-    if name == "hidden":
+def describe_change(name: str, value: Any) -> Message:
+    if value == ():
+        value = Message("diagnosis.change.none")
+    elif name == "rate_changes":
+        value = [Message("diagnosis.change.rate_from", step=step, rate=rate) for step, rate in value]
+    elif name == "hidden":
         value = [
             Message(
                 "diagnosis.change.layer",
@@ -77,6 +81,8 @@ def _describe_change(name: str, value: Any) -> Message:
         ]
     elif choices(Settings, name):
         value = Message(f"ui.choice.{name}.{value}")
-    elif isinstance(value, bool) or value is None:
-        value = Message("diagnosis.change.on" if value else "ui.all_rows")
+    elif isinstance(value, bool):
+        value = Message("diagnosis.change.on" if value else "diagnosis.change.off")
+    elif value is None:
+        value = Message("ui.all_rows")
     return Message("diagnosis.change.field", field=Message(f"ui.field.{name}"), value=value)

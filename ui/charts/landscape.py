@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 
 from engine import Message
-from engine.landscape import Pair
 
 from ..player.panel import Drawing, Figure, Frames, Mark, Panel, Track, chart_text
-from ..player.show import Slot
 from ..player.wire import PerFrame
 from . import style
 from .landscape_ground import Ground, GroundPanel, grounds
@@ -30,13 +28,6 @@ def panels(tracks: Sequence[Track], language: str, clickable: bool = False) -> l
     for panel, title in zip(maps, _titles(found, language), strict=True):
         panel.label = title
     return maps
-
-
-def slots(tracks: Sequence[Track], language: str, pair: Pair | None = None) -> list[Slot]:
-    """A slot for each surface, to stand side by side."""
-    found = grounds(tracks, pair)
-    titles = _titles(found, language)
-    return [Slot(title, views(ground, language)) for ground, title in zip(found, titles, strict=True)]
 
 
 def views(ground: Ground, language: str, clickable: bool = False) -> list[Panel]:

@@ -30,7 +30,7 @@ def preview(frame: pd.DataFrame, identity: Hashable) -> None:
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     # By position, since a name such as "_index" means something to Streamlit.
     columns = {
-        str(place): st.column_config.NumberColumn(name, format="plain")
+        str(place): st.column_config.NumberColumn(name, format="%.12g")
         if shown[name].dtype.kind in "if"
         else st.column_config.TextColumn(name)
         for place, name in enumerate(shown.columns)

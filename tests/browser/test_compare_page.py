@@ -1,0 +1,32 @@
+import re
+
+from playwright.sync_api import expect
+
+from benchmarks.harness import player, press, type_rate
+
+
+def test_pinned_runs_race_and_one_nan_does_not_stop_the_other(server, page):
+    page.goto(server.url + "/?dataset=line&steps=60")
+    page.get_by_role("button", name="Pin to the race").click()
+    expect(page.get_by_role("button", name="In the race")).to_be_disabled()
+    type_rate(page, "500")
+    page.get_by_role("button", name="Pin to the race").click()
+    expect(page.get_by_role("button", name="In the race")).to_be_disabled()
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".lab-keyed")).to_have_text(["rate 0.02", "rate 500"])
+    expect(player(page)).to_be_in_viewport(ratio=1)
+    press(page, "Play")
+    expect(player(page)).to_have_attribute("data-step", "60")
+    expect(page.get_by_role("row").filter(has_text="Blew up")).to_contain_text("No prediction")
+
+
+def test_a_cell_of_the_map_opens_its_run(server, page):
+    page.goto(server.url + "/compare?dataset=line&tab=map")
+    expect(page.get_by_text("It blows up above").first).to_be_visible()
+    page.locator(".barlayer .trace").last.locator(".point").last.click(force=True)
+    expect(page).to_have_url(re.compile(r"/\?.*normalization=robust"))
+    expect(player(page)).to_be_visible()
+    page.keyboard.press("End")
+    expect(page.get_by_text("Blew up")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("It blows up above").first).to_be_visible()

@@ -1,0 +1,1 @@
+"""The Compare page: races, and the map of rates."""

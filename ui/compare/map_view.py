@@ -1,0 +1,97 @@
+"""The Map tab. A large map fills in a column at a time, and keeps what is done when it is stopped."""
+
+import streamlit as st
+
+from engine import Experiment, Run
+from engine.messages import format_number
+from engine.rate_map import NORMALIZATIONS, RATES, RateMap, planning
+
+from .. import jobs, navigation, state, store
+from ..charts import rate_map
+from ..text import plain, t
+
+# A map that takes longer than this is drawn as it fills in.
+QUICK_SECONDS = 1.5
+_CONFIG = {"displayModeBar": False}
+
+
+def draw(experiment: Experiment, run: Run) -> None:
+    # The map is the same whichever of its cells the visitor came from.
+    base = experiment.changed(learning_rate=1.0, normalization="zscore", rate_changes=())
+    chart_column, side = st.columns([2.4, 1], gap="medium")
+    side.markdown(t("compare.map.about", rates=RATES, steps=base.settings.steps))
+    progress, chart = side.container(), chart_column.empty()
+    ink = "#e8ecf2" if st.context.theme.type == "dark" else "#1b2430"
+    size = 40 * run.data.frame.size + 100_000
+    with progress:
+        grid = store.computed(
+            base.source, ("map", base), planning(run.data, base.settings), t("compare.map.working"), size
+        )
+        if grid is None:
+            return
+        is_slow = (
+            len(NORMALIZATIONS) * base.settings.steps * run.model.effort(run.batches.size, RATES)
+            > QUICK_SECONDS
+        )
+        for kind in NORMALIZATIONS:
+            if all((kind, rate) in grid.cells for rate in grid.rates):
+                continue
+            if is_slow:
+                chart.plotly_chart(rate_map.figure(grid, ink), key=f"map-before-{kind}", config=_CONFIG)
+            if not jobs.run_visibly(grid.filling(kind), t("compare.map.working"), ("map", base, kind)):
+                break
+    clicked = chart.plotly_chart(
+        rate_map.figure(grid, ink), key="map", on_select="rerun", selection_mode="points", config=_CONFIG
+    )
+    for point in clicked["selection"]["points"]:
+        if place := point.get("customdata"):
+            column, row = place.values() if isinstance(place, dict) else place
+            navigation.go("playground", _link(base, NORMALIZATIONS[column], grid.rates[row]))
+    with side:
+        _findings(grid)
+        _opener(base, grid)
+
+
+def _link(base: Experiment, normalization: str, rate: float) -> dict[str, str]:
+    return state.query_for(base.changed(normalization=normalization, learning_rate=rate))
+
+
+def _findings(grid: RateMap) -> None:
+    if grid.share_done < 1:
+        return
+    lines = []
+    for kind in NORMALIZATIONS:
+        cells = {rate: grid.cells[kind, rate] for rate in grid.rates}
+        steady = {
+            rate: cell.cost for rate, cell in cells.items() if cell.outcome not in ("diverged", "oscillating")
+        }
+        facts = {"normalization": plain(f"ui.choice.normalization.{kind}"), "limit": grid.limits.get(kind)}
+        if not steady:
+            lines.append(t("compare.map.never", **facts))
+            continue
+        best = min(steady, key=steady.__getitem__)
+        lines.append(
+            t(
+                "compare.map.best_and_limit" if kind in grid.limits else "compare.map.best",
+                rate=best,
+                cost=steady[best],
+                **facts,
+            )
+        )
+    st.markdown("\n".join(f"- {line}" for line in lines))
+    if not any(cell.outcome == "diverged" for cell in grid.cells.values()):
+        st.caption(t("compare.map.no_blow_up", rate=grid.rates[-1]))
+
+
+def _opener(base: Experiment, grid: RateMap) -> None:
+    """The keyboard's way to a cell."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = {kind: plain(f"ui.choice.normalization.{kind}") for kind in NORMALIZATIONS}
+        kind = st.selectbox(t("ui.field.normalization"), list(names), 2, names.__getitem__, width=150)
+        rate = st.selectbox(t("ui.field.learning_rate"), grid.rates, 2 * RATES // 3, format_number, width=150)
+        st.page_link(
+            navigation.page("playground"),
+            label=t("compare.open"),
+            icon=":material/open_in_new:",
+            query_params=_link(base, kind, rate),
+        )

@@ -1,0 +1,115 @@
+"""The Race tab: ready-made line-ups, the player, and the table of results."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from engine import Experiment
+from engine.messages import format_number
+from engine.races import LINEUPS, Standing, standings
+from engine.scores import Score
+
+from .. import navigation, race, sharing, state, store
+from ..controls.widgets import bound
+from ..player import component
+from ..text import literal, plain, t
+from . import lineup
+
+# The table waits for the end of a race that takes longer than this to train.
+QUICK_SECONDS = 1.0
+
+
+def lineup_picker() -> None:
+    def pick(name: str | None) -> None:
+        if name:
+            state.set_parameters(race=name)
+
+    names = {name: t(f"compare.lineup.{name}.name") for name in LINEUPS}
+    bound(
+        st.pills,
+        t("compare.lineup.label"),
+        "lineup",
+        race.lineup_name(),
+        pick,
+        options=list(names),
+        format_func=names.get,
+    )
+
+
+def draw() -> None:
+    with st.container(key="race-status", gap="xsmall"):
+        experiments, name = race.experiments(), race.lineup_name()
+        if experiments:
+            st.markdown(
+                t(f"compare.lineup.{name}.about" if name else "compare.own_race", count=len(experiments))
+            )
+    if not experiments:
+        return
+    show = lineup.show(experiments)
+    ended = component.player(
+        show, key="race-player", identity=experiments, reserve=150 if state.is_projector() else 185
+    )
+    labels = [track.label for track in show.tracks]
+    with st.container(key="race-results"):
+        _actions(experiments, labels)
+        if not ended and show.effort * show.steps > QUICK_SECONDS:
+            st.caption(t("compare.results.later"))
+        elif found := store.computed(
+            experiments[0].source, ("standings", *experiments), standings(show.runs), t("card.working")
+        ):
+            _table(found, labels)
+
+
+def _actions(experiments: Sequence[Experiment], labels: list[str]) -> None:
+    def remove(index: int) -> None:
+        state.write(race.query([*experiments[:index], *experiments[index + 1 :]]) | state.presentation())
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{t('compare.results.title')}**", width="stretch")
+        with st.popover(t("compare.open"), icon=":material/open_in_new:", type="tertiary"):
+            pinned = race.write([one.settings for one in experiments])
+            for one, label in zip(experiments, labels, strict=True):
+                st.page_link(
+                    navigation.page("playground"),
+                    label=literal(label),
+                    query_params=state.query_for(one, race=pinned),
+                )
+        with st.popover(
+            t("compare.remove"), icon=":material/close:", type="tertiary", disabled=len(experiments) < 2
+        ):
+            for index, label in enumerate(labels):
+                st.button(
+                    literal(label), key=f"remove-run-{index}", type="tertiary", on_click=remove, args=(index,)
+                )
+        sharing.tool(experiments)
+
+
+def _table(found: list[Standing], labels: list[str]) -> None:
+    rows = [
+        {
+            "run": label,
+            "outcome": plain(f"card.outcome.{standing.outcome}"),
+            "cost": format_number(standing.cost),
+            "train": _score(standing.train),
+            "test": _score(standing.test),
+            "steps": plain("compare.results.never")
+            if standing.steps_to_best is None
+            else f"{standing.steps_to_best:,}",
+        }
+        for standing, label in zip(found, labels, strict=True)
+    ]
+    st.table(
+        [{t(f"compare.results.{name}"): literal(text) for name, text in row.items()} for row in rows],
+        border="horizontal",
+    )
+    st.caption(t("compare.results.about"))
+
+
+def _score(score: Score | None) -> str:
+    if score is None or score.dead:
+        return plain("compare.results.no_rows" if score is None else "compare.results.dead")
+    if score.rmse is None:
+        return plain(
+            "compare.results.accuracy", share=score.quality, correct=score.correct, rows=len(score.answers)
+        )
+    return plain("compare.results.fit", rmse=score.rmse, r2=score.quality)
