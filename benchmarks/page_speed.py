@@ -169,7 +169,7 @@ def main() -> None:
         for slowdown in (1, 4):
             report(
                 f"A four-way race, CPU slowed {slowdown}x",
-                [pictures(page, server.url + RACE, slowdown)],
+                [pictures(page, f"{server.url}/compare?dataset=iris&race=normalizations", slowdown)],
                 "pictures a second",
             )
 
@@ -189,8 +189,6 @@ def main() -> None:
         changes(page, "100,000 x 50")
         pages(page, "100,000 x 50")
 
-
-RACE = "/compare?dataset=iris"
 
 if __name__ == "__main__":
     main()

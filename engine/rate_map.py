@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .data.dataset import Dataset
-from .diagnosis.bench import HIGHEST_RATE, LOWEST_RATE
+from .diagnosis.bench import HIGHEST_RATE
 from .diagnosis.outcomes import Outcome, ending
 from .run import training
 from .settings import Normalization, Settings
@@ -14,6 +14,8 @@ from .training import chunks
 from .work import Work, finish, part
 
 RATES = 48
+# Far below the rate control's range, since a raw column in the billions stalls only there.
+LOWEST_RATE = 1e-30
 NORMALIZATIONS: tuple[Normalization, ...] = ("none", "minmax", "zscore", "robust")
 # The map never rewinds a run beyond its last quarter.
 CHECKPOINTS = 8

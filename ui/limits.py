@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from engine import InputError, Run
+from engine import InputError, Run, rate_map
+from engine.diagnosis.bench import HIGHEST_RATE
 
-LOWEST_RATE, HIGHEST_RATE = 1e-15, 1000.0
 MAX_STEPS = 1_000_000
 MAX_LAYERS = 8
 MAX_UNITS = 256
@@ -14,10 +14,15 @@ MAX_BATCH_NUMBERS = 20_000_000  # rows a batch, times units
 VISITOR_BYTES = 400 * 2**20
 
 
+def check_rate(rate: float, lowest: float) -> None:
+    if not lowest <= rate <= HIGHEST_RATE:
+        raise InputError("ui.limit.rate", value=rate, low=lowest, high=HIGHEST_RATE)
+
+
 def check_field(name: str, value: Any) -> None:
     """For a value that `Settings` has already accepted."""
-    if name == "learning_rate" and not LOWEST_RATE <= value <= HIGHEST_RATE:
-        raise InputError("ui.limit.rate", value=value, low=LOWEST_RATE, high=HIGHEST_RATE)
+    if name == "learning_rate":
+        check_rate(value, rate_map.LOWEST_RATE)
     if name == "steps" and value > MAX_STEPS:
         raise InputError("settings.less_than_equal", name=name, value=value, bound=MAX_STEPS)
     if name == "hidden" and (len(value) > MAX_LAYERS or any(layer.units > MAX_UNITS for layer in value)):

@@ -35,6 +35,7 @@ class Trial:
     fit: float  # accuracy or R² on the rows that it trained on; -inf for a dead model
     held_out: float
     left: float  # the training cost, as a share of the baseline's
+    overshot: bool  # whether the cost ever rose well above its start
 
     @property
     def is_healthy(self) -> bool:
@@ -89,12 +90,11 @@ class Bench:
 def measure(run: Run, settings: Settings) -> Trial:
     ended, train = ending(run), run.prepared.train.sample(MOST_ROWS)
     if ended.outcome == "diverged":
-        return Trial(settings, ended, -math.inf, -math.inf, math.inf)
+        return Trial(settings, ended, -math.inf, -math.inf, math.inf, True)
     fit, held_out = (run.score(rows).quality for rows in (train, run.prepared.test or train))
     fit = fit if math.isfinite(fit) else -math.inf
-    return Trial(
-        settings, ended, fit, held_out if math.isfinite(held_out) else fit, ended.cost / ended.baseline
-    )
+    held_out, overshot = held_out if math.isfinite(held_out) else fit, run.cost.max() > 1.5 * run.cost[0]
+    return Trial(settings, ended, fit, held_out, ended.cost / ended.baseline, bool(overshot))
 
 
 def best_of(trials: list[Trial]) -> Trial:

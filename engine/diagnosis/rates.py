@@ -23,12 +23,13 @@ def suggesting_rate(data: Dataset, settings: Settings) -> Work[float]:
     )
     best = best_of(trials)
     good = [trial for trial in trials if trial.is_steady and trial.fit >= best.fit - CLOSE] or [best]
+    good = [trial for trial in good if not trial.overshot] or good
     top = max(trial.held_out for trial in good)
     good = [trial for trial in good if trial.held_out >= top - CLOSE]
     # A larger rate must earn its risk, by a clearly lower cost.
     lowest = min(trial.left for trial in good)
     rate = next(
-        trial for trial in good if trial.left <= lowest * 1.01 + 0.02 * bool(data.classes) + 1e-6
+        trial for trial in good if trial.left <= lowest * 1.002 + 0.02 * bool(data.classes) + 1e-6
     ).settings.learning_rate
     return below_limit(rate, data, settings)
 

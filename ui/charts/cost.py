@@ -141,7 +141,7 @@ class CostPanel(Panel):
             "xaxis": {"range": [-0.015 * right, 1.015 * right]},
             "yaxis": style.bare_axis(-0.03, axis.top + 0.05, ticks, showgrid=True),
         }
-        return Drawing(marks, self._captions(frames[0]), layout=layout)
+        return Drawing(marks, None if self.is_race else self._captions(frames[0]), layout=layout)
 
     @staticmethod
     def _first_cost(frames: Frames) -> np.ndarray:
@@ -216,10 +216,6 @@ class CostPanel(Panel):
 
     def _captions(self, frames: Frames) -> list[str]:
         track = frames.track
-        if self.is_race:
-            return [
-                self.words("chart.cost.race" if track.run.data.classes else "chart.cost.race_units")
-            ] * len(frames.steps)
         costs = [[score.cost for score in frames.scores(rows)] for rows in (track.train, track.test) if rows]
         code = "chart.cost.now_both" if track.test else "chart.cost.now"
         return [

@@ -13,7 +13,7 @@ from . import style
 
 # The sign says the outcome without colour.
 LOOKS = {
-    "stalled": ("▬", style.GREY, 0.25),
+    "stalled": ("●", style.GREY, 0.25),
     "improving": ("▼", style.SKY, 0.4),
     "converged": ("✔", style.BLUE, 0.55),
     "oscillating": ("≈", style.ORANGE, 0.55),
@@ -74,7 +74,7 @@ def figure(grid: RateMap, ink: str) -> dict[str, Any]:
     return style.figure(
         traces,
         barmode="overlay",
-        height=13 * len(grid.rates) + 50,
+        height=12 * len(grid.rates) + 52,
         xaxis=style.bare_axis(0, len(columns), columns, side="top", fixedrange=True),
         yaxis=style.bare_axis(-0.7, len(grid.rates) - 0.3, rows, title=title, fixedrange=True),
         legend={
@@ -85,7 +85,7 @@ def figure(grid: RateMap, ink: str) -> dict[str, Any]:
             "itemclick": False,
             "itemdoubleclick": False,
         },
-        margin={"l": 60, "r": 4, "t": 48, "b": 2},
+        margin={"l": 76, "r": 4, "t": 48, "b": 2},
     )
 
 

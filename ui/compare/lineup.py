@@ -39,7 +39,8 @@ def show(experiments: Sequence[Experiment]) -> Show:
 
     def build() -> Show:
         tracks = [Track(run, label) for run, label in zip(runs, labels(experiments), strict=True)]
-        cost, ground = (Message(code).sentence(tongue) for code in ("chart.title.cost", "compare.landscape"))
+        title = "chart.cost.race" if runs[0].data.classes else "chart.cost.race_units"
+        cost, ground = (Message(code).sentence(tongue) for code in (title, "compare.landscape"))
         above = [
             Slot(cost, [CostPanel(tracks, log, tongue) for log in (True, False)], 1.7),
             Slot(ground, landscape.panels(tracks, tongue)),

@@ -6,18 +6,20 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-from engine.diagnosis import suggesting_rate
-from engine.stability import is_exact
 
 import engine
 from engine import Experiment, InputError, Run, Settings
+from engine.checking import checked
+from engine.diagnosis import suggesting_rate
+from engine.diagnosis.bench import HIGHEST_RATE
 from engine.messages import format_number
+from engine.stability import is_exact
 
-from .. import limits, links, state, store
+from .. import limits, state, store
 from ..text import t
 from .widgets import bound
 
-STOPS = [float(f"{digit}e{power}") for power in range(-15, 3) for digit in (1, 2, 5)] + [limits.HIGHEST_RATE]
+STOPS = [float(f"{digit}e{power}") for power in range(-15, 3) for digit in (1, 2, 5)] + [HIGHEST_RATE]
 
 
 def set_rate(rate: float) -> None:
@@ -53,7 +55,8 @@ def slider(
 def box(experiment: Experiment, apply: Callable[[float], Any] = set_rate) -> None:
     def typed(text: str) -> None:
         try:
-            apply(links.read_field(Settings, "learning_rate", text.strip()))
+            limits.check_rate(rate := checked(Settings, "learning_rate", text.strip()), STOPS[0])
+            apply(rate)
         except InputError as problem:
             state.refuse(problem)
 
