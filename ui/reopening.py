@@ -13,7 +13,7 @@ from .visitors import UploadedFile
 
 def query_of(experiments: Sequence[Experiment]) -> dict[str, str]:
     """What to run, without how to show it."""
-    query = race.query(list(experiments)) if len(experiments) > 1 else links.to_query(experiments[0])
+    query = race.query(experiments) if len(experiments) > 1 else links.to_query(experiments[0])
     return {name: value for name, value in query.items() if name not in state.PRESENTATION}
 
 
@@ -21,6 +21,7 @@ def open_saved(content: bytes) -> None:
     """Go to the file's run or race. If it cannot be used, say why and change nothing."""
     try:
         contents = jobs.call(partial(saved.unpack, content))
+        _check_race(contents.experiments)
         _take_in(contents)
     except InputError as problem:
         # Its traceback would keep the file alive.
@@ -29,6 +30,15 @@ def open_saved(content: bytes) -> None:
     state.notify(Message("sharing.saved.opened"))
     page = "compare" if len(contents.experiments) > 1 else "playground"
     tasks.leave_for(page, query_of(contents.experiments) | state.presentation())
+
+
+def _check_race(experiments: Sequence[Experiment]) -> None:
+    """A race's link gives its runs one split and one seed. Runs that differ in those would change in silence."""
+    if len(experiments) > 1:
+        query = race.query(experiments)
+        again = race.read(query["race"], links.from_query(query)[0].settings, [])
+        if again != [one.settings for one in experiments]:
+            raise InputError("sharing.saved.damaged")
 
 
 def _take_in(contents: saved.Saved) -> None:

@@ -12,6 +12,7 @@ import pytest
 from engine import BuiltIn, Dense, Experiment, Upload
 from engine.work import finish
 from ui import shows, store
+from ui.compare import lineup
 from ui.player.wire import unpack
 from ui.report import recording
 from ui.report.page import Wishes, report
@@ -35,6 +36,16 @@ def test_it_has_the_notes_data_settings_scores_and_diagnosis():
     assert "Fisher" in text and "sepal_length" in text and "How it went" in text
     assert unpack(frames)["steps"] == [*range(41)]
     assert "How it went" not in made(experiment, with_diagnosis=False)[0]
+
+
+def test_a_race_keeps_every_blow_up_and_marks_what_differs():
+    race = [Experiment.starting("line").changed(steps=3000, learning_rate=rate) for rate in (0.1, 1.1, 9)]
+    show = lineup.show(race)
+    steps = finish(recording.recording(show, True)).steps
+    for run in show.runs[1:]:
+        assert set(range(run.diverged_at - 3, run.diverged_at + 2)) <= set(steps)
+    page = finish(report(race, show, Wishes())).decode()
+    assert page.count("<mark>") == 3 and page.count('class="card diverged"') == 2
 
 
 def test_users_names_stay_text(upload):

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import engine
 from engine import Experiment, InputError
 from engine.work import finish
-from ui import links, visitors
+from ui import links, sharing, visitors
 from ui.exports import saved
 
 SAMPLE = (Path(__file__).parent / "samples" / "race-v1.descentlab").read_bytes()
@@ -126,7 +126,16 @@ def test_the_upload_button_opens_it(visit, hostile):
     assert sorted(held) == sorted(files) and not app.error
 
 
+def test_a_race_opens_on_the_compare_page(visit):
+    app, held = opened(visit, SAMPLE)
+    assert len(held) == 1 and not app.error and not app.warning
+    assert app.query_params == sharing.query_of(saved.unpack(SAMPLE).experiments) | {"lang": "en"}
+    app, held = opened(visit, altered(lambda manifest: manifest["runs"][1].update(seed="9")))
+    assert "damaged" in app.error[0].value and not held
+
+
 def test_a_file_that_cannot_run_changes_nothing(visit):
-    app, held = opened(visit, altered(lambda manifest: manifest["runs"][1].update(start="[[[[1],[2]],[0]]]")))
+    unfit = altered(lambda manifest: [run.update(start="[[[[1],[2]],[0]]]") for run in manifest["runs"]])
+    app, held = opened(visit, unfit)
     assert "start does not fit" in app.error[0].value
     assert (app.query_params["dataset"], held) == ("iris", [])

@@ -6,7 +6,8 @@ import streamlit as st
 
 from engine import Experiment, Upload
 
-from .. import jobs, race, shows, state
+from .. import jobs, shows, state
+from ..compare import lineup
 from ..exports.names import file_name
 from ..text import plain, t
 from .page import Wishes, report
@@ -47,7 +48,7 @@ def draw(experiments: Sequence[Experiment]) -> None:
     wishes = Wishes(
         title.strip(), author.strip(), notes, assignment, with_rows, not state.is_hidden("diagnosis")
     )
-    show = race.show(list(experiments)) if len(experiments) > 1 else shows.single(experiments[0])
+    show = lineup.show(experiments) if len(experiments) > 1 else shows.single(experiments[0])
     label, shown = t("sharing.report.working"), -1
 
     def progress(share: float) -> None:

@@ -16,6 +16,11 @@ from .markup import Html, joined, table, tag
 MOST_COLUMNS = 40
 
 
+def _in_full(setting: float) -> str:
+    """Somebody may type it in again, so it is not rounded."""
+    return str(setting) if isinstance(setting, int) else format_number(setting, 15)
+
+
 class Sections:
     def __init__(self, source: Source, runs: Sequence[Run], labels: Sequence[str], language: str) -> None:
         self.source, self.runs, self.labels, self.language = source, runs, labels, language
@@ -85,7 +90,7 @@ class Sections:
         if isinstance(self.source, BuiltIn) and self.source.is_shape:
             for name in ("size", "noise", "stretch"):
                 rows.append(
-                    [self.say(f"ui.field.{name}"), *[str(getattr(self.source, name))] * len(self.runs)]
+                    [self.say(f"ui.field.{name}"), *[_in_full(getattr(self.source, name))] * len(self.runs)]
                 )
         return self.section("settings", table(self.header, rows))
 
@@ -103,9 +108,9 @@ class Sections:
                 for one in value
             ]
         elif name == "rate_changes":
-            parts = [self.words("rate_change", step=step, rate=str(rate)) for step, rate in value]
+            parts = [self.words("rate_change", step=step, rate=_in_full(rate)) for step, rate in value]
         else:
-            return self.say("ui.all_rows") if value is None else str(value).removesuffix(".0")
+            return self.say("ui.all_rows") if value is None else _in_full(value)
         return ", ".join(parts) or self.words("none")
 
     def data(self, with_rows: bool) -> Html:
