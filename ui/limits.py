@@ -5,6 +5,7 @@ from typing import Any
 from engine import InputError, Run, rate_map
 from engine.diagnosis.bench import HIGHEST_RATE
 
+LOWEST_RATE = rate_map.LOWEST_RATE
 MAX_STEPS = 1_000_000
 MAX_LAYERS = 8
 MAX_UNITS = 256
@@ -22,7 +23,7 @@ def check_rate(rate: float, lowest: float) -> None:
 def check_field(name: str, value: Any) -> None:
     """For a value that `Settings` has already accepted."""
     if name == "learning_rate":
-        check_rate(value, rate_map.LOWEST_RATE)
+        check_rate(value, LOWEST_RATE)
     if name == "steps" and value > MAX_STEPS:
         raise InputError("settings.less_than_equal", name=name, value=value, bound=MAX_STEPS)
     if name == "hidden" and (len(value) > MAX_LAYERS or any(layer.units > MAX_UNITS for layer in value)):
