@@ -69,7 +69,7 @@ def timed(action: Callable[[], object], then: Callable[[], object]) -> float:
 
 def fresh_page(browser: Browser) -> Page:
     page = browser.new_context(viewport={"width": 1366, "height": 768}, locale="en-US").new_page()
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(45_000)
     return page
 
 

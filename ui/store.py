@@ -75,6 +75,9 @@ def dataset(source: Source, loaded: Dataset | None = None) -> Dataset:
     data: Dataset | None = cache.get(key)
     if data is None:
         data = loaded or (source.load() if isinstance(source, BuiltIn) else source.load(*tables(source)))
+        if 8 * data.frame.size > cache.largest:
+            # The cache would undercount several tables of this size, so it holds one at a time.
+            cache.clear()
         # With room for the preparations that it keeps.
         data = cache.put(key, data, 40 * data.frame.size + 50_000)
     return data

@@ -165,8 +165,7 @@ def _open(
     limits.check_run(jobs.call(lambda: Run(data, chosen)))
     if new_rate:
         chosen = replace(chosen, rate_changes=())
-        rate = jobs.run(suggesting_rate(data, chosen))
-        chosen = replace(chosen, learning_rate=min(max(rate, limits.LOWEST_RATE), limits.HIGHEST_RATE))
+        chosen = replace(chosen, learning_rate=jobs.run(suggesting_rate(data, chosen)))
     holding.discard_waiting()
     holding.hold(files)
     store.dataset(source, data)

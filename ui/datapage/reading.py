@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from engine import Message, ReadOptions, Table, Upload
-from engine.data.reading.form import _SEPARATOR_NAMES
+from engine.data.reading.form import SEPARATOR_NAMES
 from engine.data.reading.options import MAX_HEADER_ROWS, MAX_SKIPPED_ROWS
 
 from ..text import language, plain, t
@@ -17,7 +17,7 @@ from . import holding, notes, opening, tasks
 PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_HEIGHT = 100, 60, 250
 RAW_LINES, RAW_WIDTH = 12, 200
 _MENUS: dict[str, dict[Any, str]] = {
-    "separator": _SEPARATOR_NAMES,
+    "separator": SEPARATOR_NAMES,
     "encoding": dict.fromkeys(("utf-8", "utf-16", "utf-16-le", "cp949", "cp1252", "cp932", "gb18030"), ""),
     "decimal_mark": {".": "point", ",": "decimal_comma"},
     "skip_comments": {True: "yes", False: "no"},

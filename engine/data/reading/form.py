@@ -13,7 +13,7 @@ from .names import join_header
 from .numerals import NUMBER_GAPS, decimal_mark_shown
 from .options import SPACES, WIDE_SPACES, DecimalMark, ReadOptions
 
-_SEPARATOR_NAMES = {
+SEPARATOR_NAMES = {
     ",": "comma",
     ";": "semicolon",
     "\t": "tab",
@@ -67,7 +67,7 @@ def _choose_separator(lines: list[str], options: ReadOptions, notes: list[Messag
     if options.separator:
         return options.separator
     separator = text.declared_separator(lines) or text.guess_separator(lines[options.skip_rows :])
-    notes.append(Message(f"reading.separator.{_SEPARATOR_NAMES.get(separator, 'other')}", sign=separator))
+    notes.append(Message(f"reading.separator.{SEPARATOR_NAMES.get(separator, 'other')}", sign=separator))
     return separator
 
 
