@@ -23,7 +23,7 @@ def tuples(items, most=3, fewest=0):
 
 
 rates, names = (
-    st.floats(1e-15, 1000),
+    st.floats(1e-30, 1000),
     st.text(max_size=8) | st.sampled_from(["none", "a&b=c#", "1,2:3", "%20+"]),
 )
 numbers = tuples(st.floats(allow_nan=False, allow_infinity=False), fewest=1)
