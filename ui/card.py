@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
-from engine.diagnosis import diagnosing, homemade_trials
 
 from engine import Diagnosis, Experiment, Run
+from engine.diagnosis import diagnosing, homemade_trials
 
 from . import state, store
 from .player import component

@@ -20,7 +20,9 @@ def play(experiment: Experiment, reserve: int) -> bool:
         earlier = tuple(change for change in settings.rate_changes if change[0] < event["step"])
         state.edit(rate_changes=(*earlier, (event["step"], event["rate"])))
 
-    handlers: dict[str, component.Handler] = {"more": lambda _: state.edit(steps=min(2 * settings.steps, limits.MAX_STEPS))}
+    handlers: dict[str, component.Handler] = {
+        "more": lambda _: state.edit(steps=min(2 * settings.steps, limits.MAX_STEPS))
+    }
     if not state.is_hidden("learning_rate"):
         handlers["rate"] = change_rate
     if clickable := not state.is_hidden("settings"):

@@ -23,7 +23,9 @@ def test_the_wheel_serves_a_link_from_any_folder_on_loopback_only(tmp_path, page
     venv.create(tmp_path / "clean", with_pip=True)
     tools = tmp_path / "clean" / "bin"
     subprocess.run([tools / "pip", "install", "--quiet", "--no-compile", *tmp_path.glob("*.whl")], check=True)
-    notebook = "from descentlab import engine; print(engine.diagnose(engine.train(engine.BuiltIn().load())).summary)"
+    notebook = (
+        "from descentlab import engine; print(engine.diagnose(engine.train(engine.BuiltIn().load())).summary)"
+    )
     assert subprocess.run(
         [tools / "python", "-c", notebook], cwd=tmp_path, check=True, capture_output=True
     ).stdout

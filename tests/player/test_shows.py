@@ -33,7 +33,9 @@ def played(show, speed=1.0):
 
 def in_plotlys_colors(part):
     if isinstance(part, dict):
-        return {key: value if key.endswith("ref") else in_plotlys_colors(value) for key, value in part.items()}
+        return {
+            key: value if key.endswith("ref") else in_plotlys_colors(value) for key, value in part.items()
+        }
     if isinstance(part, list):
         return [in_plotlys_colors(value) for value in part]
     return "black" if isinstance(part, str) and part in ("ink", "paper") else part

@@ -39,7 +39,11 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
 
 def bare_axis(low: float, high: float, ticks: dict[float, str] | None = None, **more: Any) -> dict[str, Any]:
     """An axis that only places things, with names at some positions. The names must be safe chart text."""
-    names: dict[str, Any] = {"tickmode": "array", "tickvals": list(ticks or {}), "ticktext": list((ticks or {}).values())}
+    names: dict[str, Any] = {
+        "tickmode": "array",
+        "tickvals": list(ticks or {}),
+        "ticktext": list((ticks or {}).values()),
+    }
     return axis(range=[low, high], showgrid=False, showticklabels=bool(ticks), **names) | more
 
 
