@@ -59,6 +59,7 @@ def test_playback_says_when_the_server_is_gone_and_resumes_when_it_is_back(new_p
         )
         expect(player(page)).not_to_contain_text("connection to the server is lost")
         page.goto("about:blank")
+    # The browser itself complains of each failed request.
     new_page.faults[:] = [
         fault for fault in new_page.faults if "ERR_" not in fault and "Client Error" not in fault
     ]

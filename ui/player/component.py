@@ -11,9 +11,11 @@ from ..visitors import visitor
 from .screens import Screen
 from .show import Show
 
+# One import serves every call: two imports may finish in either order, and the older run would stay on screen.
 _LOADER = """
+let adapter;
 export default function (component) {
-  const adapter = import(`${location.origin}${component.data.assets}/streamlit.js`);
+  adapter ??= import(`${location.origin}${component.data.assets}/streamlit.js`);
   adapter.then((module) => module.render(component));
   return () => adapter.then((module) => module.unmount(component));
 }

@@ -35,7 +35,9 @@ export async function render(component) {
     if (event.type === "ended") onceNoDialogIsOpen(() => mount.component.setStateValue("ended", event.identity));
     else mount.component.setTriggerValue("event", event);
   });
-  if (mount.url !== data.frames) Object.assign(mount, { url: data.frames, source: serverSource(data.frames) });
+  // Streamlit reconnects to a restarted server without running the page. Any event makes it do so.
+  const rerun = () => mount.player.emit({ type: "forgotten" });
+  if (mount.url !== data.frames) Object.assign(mount, { url: data.frames, source: serverSource(data.frames, rerun) });
   mount.player.load(data.scene, mount.source);
 }
 

@@ -24,9 +24,12 @@ export function markAt(mark, index) {
 }
 
 // A source turns a request (see FrameRequest in ../show.py) into frames, or throws.
-export function serverSource(url) {
+// One refusal is routine, just after a change of run. Several mean that the server has forgotten this player.
+export function serverSource(url, onForgotten) {
+  let refusals = 0;
   return async (request, signal) => {
     const reply = await fetch(`${url}?${new URLSearchParams(request)}`, { signal });
+    if (reply.status === 204 && ++refusals % 3 === 0) onForgotten();
     if (reply.status !== 200) throw new Error(`No frames: ${reply.status}`);
     return unpack(await reply.arrayBuffer());
   };
