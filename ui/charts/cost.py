@@ -100,9 +100,8 @@ class CostPanel(Panel):
         if self.ghost:
             keys.append(style.line_key(self.markup("chart.cost.ghost"), style.GREY))
         margin = {"l": 62, "r": 14, "t": 26, "b": 38}
-        return style.figure(
-            keys, xaxis=style.axis(self.markup("chart.cost.step")), yaxis=style.axis(), margin=margin
-        )
+        steps = style.axis(self.markup("chart.cost.step"), exponentformat="none")
+        return style.figure(keys, xaxis=steps, yaxis=style.axis(), margin=margin)
 
     def prepare(self, frames: Sequence[Frames]) -> Work[None]:
         if self.test:

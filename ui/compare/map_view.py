@@ -46,7 +46,8 @@ def draw(experiment: Experiment, run: Run) -> None:
     for point in clicked["selection"]["points"]:
         if place := point.get("customdata"):
             column, row = place.values() if isinstance(place, dict) else place
-            navigation.go("playground", _link(base, NORMALIZATIONS[column], grid.rates[row]))
+            # Streamlit first writes this query to the current page's history entry, where Back must find the map.
+            navigation.go("playground", _link(base, NORMALIZATIONS[column], grid.rates[row]) | {"tab": "map"})
     with side:
         _findings(grid)
         _opener(base, grid)
