@@ -1,6 +1,6 @@
 """A class on one server process. Each client opens Streamlit's websocket and asks for frames as the player does.
 
-python -m benchmarks.classroom [different] [same] [hog] [memory]
+python -m benchmarks.classroom [different] [same] [hog] [upload] [memory]
 """
 
 import http.client
@@ -24,7 +24,8 @@ from ui.player.wire import unpack
 from ui.server import TIDY_SECONDS
 from ui.visitors import GRACE_SECONDS
 
-from .harness import Server, serving
+from .harness import Server, chromium, serving
+from .page_speed import fresh_page, large_table, time_upload
 
 SECONDS = 25
 ARRIVAL_SECONDS = 8
@@ -39,6 +40,7 @@ class Experience:
     frames: int = 0
     playing_seconds: float = 0.0
     waits: list[float] = field(default_factory=list)
+    page_waits: list[float] = field(default_factory=list)
 
 
 @contextmanager
@@ -97,16 +99,21 @@ def lesson(server: Server, students: int, link: Callable[[int, int], tuple[str, 
             for turn in count():
                 if time.monotonic() > until - 2 and turn:
                     return felt
-                play(server, visit(socket, *link(number, turn)), until, felt)
+                asked = time.monotonic()
+                player = visit(socket, *link(number, turn))
+                felt.page_waits.append(time.monotonic() - asked)
+                play(server, player, until, felt)
         raise AssertionError
 
     with ThreadPoolExecutor(students) as room:
         felt = list(room.map(student, range(students)))
     rates = [one.frames / one.playing_seconds for one in felt if one.frames]
     waits = np.concatenate([one.waits for one in felt]) * 1000
+    page_waits = np.concatenate([one.page_waits for one in felt]) * 1000
     print(
         f"{title}: median {np.median(rates):.0f} frames a second, slowest {min(rates):.0f}; "
-        f"95% of batches within {np.percentile(waits, 95):.0f} ms; {megabytes(server):.0f} MB",
+        f"95% of batches within {np.percentile(waits, 95):.0f} ms, "
+        f"and of new runs within {np.percentile(page_waits, 95):.0f} ms; {megabytes(server):.0f} MB",
         flush=True,
     )
 
@@ -144,6 +151,24 @@ def hog(server: Server) -> None:
             one.result()
 
 
+def upload(server: Server) -> None:
+    """The one who uploads has a real browser, which takes its share of the machine."""
+
+    def huge_upload() -> None:
+        until = time.monotonic() + ARRIVAL_SECONDS + SECONDS
+        with chromium() as browser:
+            page = fresh_page(browser)
+            page.goto(server.url)
+            print(f"The upload took {time_upload(page, table) / 1000:.0f} s.")
+            page.keyboard.press("Space")
+            page.wait_for_timeout(max(0, until - time.monotonic()) * 1000)
+
+    with large_table(300_000) as table, ThreadPoolExecutor(1) as uploader:
+        running = uploader.submit(huge_upload)
+        lesson(server, 30, own_experiment(1), "30 students beside an upload of 300,000 x 50, and its run")
+        running.result()
+
+
 def memory(server: Server) -> None:
     for wave in range(6):
         lesson(server, 60, own_experiment(2 + wave), f"Class {wave + 1}, in new tabs")
@@ -161,9 +186,10 @@ SCENES: dict[str, Callable[[Server], None]] = {
         server, 60, own_experiment(0), "60 students, each on their own experiment"
     ),
     "same": lambda server: lesson(
-        server, 150, lambda *_: ("lessons", "lesson=deeper"), "150 students on one lesson"
+        server, 150, lambda *_: ("lessons", "lesson=overfitting"), "150 students on one lesson"
     ),
     "hog": hog,
+    "upload": upload,
     "memory": memory,
 }
 

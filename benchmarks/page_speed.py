@@ -4,14 +4,16 @@ python -m benchmarks.page_speed
 """
 
 import statistics
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 from playwright.sync_api import Browser, Page, expect
 
-from .harness import chromium, player, press, serving, settle, upload
+from .harness import chromium, player, press, serving, settle
 
 ROOT = "document.querySelector('[data-testid=player]')"
 COUNT_PICTURES = f"""seconds => new Promise(done => {{
@@ -127,9 +129,9 @@ def pages(page: Page, name: str) -> None:
     player(page).locator(".lab-title").first.click()
     report(f"{name}: End, until the diagnosis", [timed(lambda: page.keyboard.press("End"), card.wait_for)])
     for link, sign in (
-        ("Data", "[data-testid=stDataFrame]"),
-        ("Compare", ".lab-keyed"),
-        ("Playground", ".st-key-card"),
+        ("Data", ".st-key-distribution-robust .main-svg"),
+        ("Compare", "[data-testid=player] .lab-keyed"),
+        ("Playground", "[data-testid=player]:not(:has(.lab-keyed))"),
     ):
         report(
             f"{name}: the {link} page",
@@ -138,12 +140,23 @@ def pages(page: Page, name: str) -> None:
         settle(page)
 
 
-def large_table() -> bytes:
+@contextmanager
+def large_table(rows: int = 100_000) -> Iterator[str]:
+    """As a file, since Playwright takes far longer to pass this many bytes than the app takes to read them."""
     chance = np.random.default_rng(11)
-    inputs = chance.normal(size=(100_000, 50)) * 10.0 ** chance.integers(0, 4, 50)
+    inputs = chance.normal(size=(rows, 50)) * 10.0 ** chance.integers(0, 4, 50)
     frame = pd.DataFrame(inputs, columns=[f"reading_{index}" for index in range(50)])
-    frame["yield"] = (inputs / inputs.std(axis=0)) @ chance.normal(size=50) + chance.normal(size=100_000)
-    return frame.to_csv(index=False, float_format="%.6g").encode()
+    frame["yield"] = (inputs / inputs.std(axis=0)) @ chance.normal(size=50) + chance.normal(size=rows)
+    with tempfile.TemporaryDirectory() as folder:
+        frame.to_csv(path := f"{folder}/large.csv", index=False, float_format="%.6g")
+        yield path
+
+
+def time_upload(page: Page, path: str) -> float:
+    return timed(
+        lambda: page.locator("input[type=file]").set_input_files(path),
+        player(page).get_by_text("reading_0").first.wait_for,
+    )
 
 
 def main() -> None:
@@ -175,16 +188,8 @@ def main() -> None:
 
         page.goto(f"{server.url}/?dataset=wine")
         pages(page, "Wine")
-        table = large_table()
-        report(
-            "100,000 x 50: upload, until its chart",
-            [
-                timed(
-                    lambda: upload(page, "large.csv", table),
-                    player(page).get_by_text("reading_0").first.wait_for,
-                )
-            ],
-        )
+        with large_table() as table:
+            report("100,000 x 50: upload, until its chart", [time_upload(page, table)])
         settle(page)
         changes(page, "100,000 x 50")
         pages(page, "100,000 x 50")
