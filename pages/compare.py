@@ -2,14 +2,14 @@ import streamlit as st
 
 from ui import state, uploads
 from ui.compare import map_view, race_view
-from ui.controls import datasets
+from ui.controls import bar, datasets
 from ui.controls.widgets import bound
 from ui.text import t
 
 experiment = state.experiment()
 state.complete_link()
 tab = "map" if st.query_params.get("tab") == "map" else "race"
-controls = st.popover(t("ui.projector.controls")) if state.is_projector() else st.container()
+controls = bar.place(t("ui.projector.controls"))
 with st.container(key="status"):
     run = state.current_run()
 with controls, st.container(key="controls", horizontal=True, vertical_alignment="bottom"):

@@ -10,7 +10,7 @@ from ui.text import t
 
 experiment = state.experiment()
 state.complete_link()
-controls = st.popover(t("ui.projector.controls")) if state.is_projector() else st.container()
+controls = bar.place(bar.summary(experiment))
 with st.container(key="status"):
     run = state.current_run()
 with controls:
@@ -19,7 +19,7 @@ if run is None:
     uploads.summary(experiment)
     st.stop()
 
-ended = playground.play(experiment, reserve=370 if state.is_projector() else 322)
+ended = playground.play(experiment, reserve=260 if state.is_projector() else 322)
 if landscape_view.is_open():
     landscape_view.controls(experiment, run)
 below, beside = st.columns([3.1, 1], gap="small") if not state.is_projector() else (st.container(), None)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from . import links, navigation, state
 from .controls import widgets
-from .text import LANGUAGES, language, t
+from .text import LANGUAGES, language, plain, t
 
 _STYLES = Path(__file__).parent / "styles"
 
@@ -14,7 +14,8 @@ _STYLES = Path(__file__).parent / "styles"
 def draw(current: st.Page) -> None:
     projector, here = state.is_projector(), current.url_path or navigation.PAGES[0]
     sheets = [file for file in sorted(_STYLES.glob("*.css")) if projector or file.stem != "projector"]
-    st.html(f"<style>{''.join(file.read_text(encoding='utf-8') for file in sheets)}</style>")
+    styles = "".join(file.read_text(encoding="utf-8") for file in sheets)
+    st.html(f"<style>{styles}:root{{--upload-word:'{plain('ui.upload.button')}'}}</style>")
     # A lesson has settings of its own, which are no business of the other pages.
     names = state.PRESENTATION if here == "lessons" else (*state.PRESENTATION, *links.PARAMETERS, "race")
     query = {name: value for name, value in st.query_params.items() if name in names}

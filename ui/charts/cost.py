@@ -129,7 +129,8 @@ class CostPanel(Panel):
             for failure, track in zip(failures, self.tracks, strict=True)
         )
         right = self.steps if end > 0.8 * self.steps else max(10, math.ceil(end * 1.2))
-        marks = self._guides(axis, right)
+        # The names of a run's infinity and NaN fill the band between them.
+        marks = self._guides(axis, right, name_band=self.is_race or failures[0].infinite_at is None)
         if self.ghost:
             marks.append(self._line(self.ghost, axis) | {"at": None, "dot": False, "width": 1.5})
         marks += [self._line(curve, axis) for curve in curves]
@@ -164,7 +165,7 @@ class CostPanel(Panel):
             "values": curve.costs,
         } | look
 
-    def _guides(self, axis: CostAxis, right: int) -> list[Mark]:
+    def _guides(self, axis: CostAxis, right: int, name_band: bool) -> list[Mark]:
         """The baseline, the explosion's band, and each change of rate."""
         run, height = self.tracks[0].run, float(axis.heights(np.array([self.baseline]))[0])
         name = self.words("chart.cost.shares" if run.data.classes else "chart.cost.mean")
@@ -175,10 +176,8 @@ class CostPanel(Panel):
         if axis.exploded:
             band = {"box": [-right, 2 * right, axis.top + 0.05, 1], "rows": 1, "columns": 1}
             tint = {"values": np.zeros(1, np.uint8), "palette": style.fade(style.FAILURE, np.array([0.07]))}
-            marks += [
-                {"kind": "grid"} | band | tint,
-                _label(right, 1, self.words("chart.cost.band"), "right", [-2, -8]),
-            ]
+            marks.append({"kind": "grid"} | band | tint)
+            marks += [_label(right, 1, self.words("chart.cost.band"), "right", [-2, -8])] * name_band
         for index, (step, rate) in enumerate(run.settings.rate_changes):
             side, shift = ("right", -4) if step > 0.7 * right else ("left", 4)
             label = _label(

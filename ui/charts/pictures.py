@@ -56,6 +56,21 @@ class Picture(Panel):
         code = "error" if np.isnan(score.quality) else "error_and_fit"
         return self.words(f"chart.score.{part}.{code}", rmse=score.rmse, r2=score.quality)
 
+    def target_range(self) -> list[float]:
+        return style.padded(np.concatenate([rows.actual for _, rows in self.parts]), 0.15)
+
+    def off_chart(self, answers: np.ndarray, across: list[float]) -> list[Mark]:
+        """A word at the edge, in the frames whose answers (frames x rows) all lie beyond it."""
+        (low, high), marks = self.target_range(), []
+        for side, edge, gone, shift in (
+            ("above", high, answers > high, 10),
+            ("below", low, answers < low, -10),
+        ):
+            place = {"x": [sum(across) / 2], "y": PerFrame(np.where(gone.all(axis=1), edge, np.nan))}
+            words = {"text": [self.words(f"chart.picture.{side}")], "shift": [0, shift], "bold": True}
+            marks.append({"kind": "points", "symbol": "none", "color": "ink"} | place | words)
+        return marks
+
     def raw_inputs(self, rows: Rows) -> np.ndarray:
         return self.transform.input_scaler.inverse(rows.x[:-1].T)
 
@@ -158,24 +173,18 @@ class FittedLine(Picture):
             if self.classes
             else chart_text(target, 40)
         )
-        span = style.padded(np.concatenate([rows.actual for _, rows in self.parts]), 0.15)
-        return style.figure(traces, xaxis=self.input_axis(0), yaxis=style.axis(title, range=span))
+        return style.figure(
+            traces, xaxis=self.input_axis(0), yaxis=style.axis(title, range=self.target_range())
+        )
 
     def marks(self, frames: Frames) -> list[Mark]:
         left, right = self.input_range(0)
         x = np.linspace(left, right, CURVE_POINTS)
         z = outputs(self.run.model, frames.parameters, self.transform.scaled_inputs(x[:, None]))
         y = (1 + np.tanh(z[:, 0] / 2)) / 2 if self.classes else self.transform.answers(z)
-        return [
-            {
-                "kind": "line",
-                "x": x,
-                "y": PerFrame(y),
-                "color": "ink",
-                "width": 2.5,
-                "name": self.words("chart.picture.model"),
-            }
-        ]
+        look = {"color": "ink", "width": 2.5, "name": self.words("chart.picture.model")}
+        among_rows = y[:, CURVE_POINTS // 16 : -CURVE_POINTS // 16]
+        return [{"kind": "line", "x": x, "y": PerFrame(y)} | look, *self.off_chart(among_rows, [left, right])]
 
 
 class PredictedAgainstActual(Picture):
@@ -184,10 +193,7 @@ class PredictedAgainstActual(Picture):
     code = "predicted"
 
     def figure(self) -> Figure:
-        span, target = (
-            style.padded(np.concatenate([rows.actual for _, rows in self.parts]), 0.15),
-            self.run.data.target,
-        )
+        span, target = self.target_range(), self.run.data.target
         keys = [style.point_key(self.markup("chart.training"), style.TRAIN, "circle")]
         keys += [style.point_key(self.markup("chart.test"), style.TEST, "diamond")] * bool(self.track.test)
         diagonal = style.line_key(self.markup("chart.picture.perfect"), style.GREY, "dot") | {
@@ -216,4 +222,6 @@ class PredictedAgainstActual(Picture):
                 "name": self.words(f"chart.{part}"),
             }
             marks.append({"kind": "points", "x": rows.actual[shown], "y": PerFrame(answers)} | look)
+            if part == "training":
+                marks += self.off_chart(answers, self.target_range())
         return marks

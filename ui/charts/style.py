@@ -32,6 +32,7 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
         "zeroline": False,
         "automargin": True,
         "exponentformat": "e",
+        "minexponent": 7,
         "separatethousands": True,
     }
     return look | {"title": {"text": title, "standoff": 4}} | more

@@ -12,7 +12,7 @@ from ..player.wire import PerFrame
 from . import style
 
 MOST_CELLS_A_SIDE = 64
-MOST_NAMES = 22
+MOST_NAMES = 32
 FEW_WEIGHTS = 12
 LAYER_GAP = 0.035
 
@@ -48,11 +48,7 @@ class WeightsPanel(Panel):
         self.effort = min(run.model.size, MOST_CELLS_A_SIDE**2 * len(self.spans)) * 5e-8
 
     def figure(self) -> Figure:
-        rows = (
-            {}
-            if self.side
-            else _ticks(self.names[0], 0, 1, 10 if self.compact else 16, 8 if self.compact else MOST_NAMES)
-        )
+        rows = {} if self.side else _ticks(self.names[0], 0, 1, 12 if self.compact else 18, MOST_NAMES)
         rows[(self.bias_top + self.bias_bottom) / 2] = self.markup("chart.weights.bias")
         columns = {
             (left + right) / 2: self.markup("chart.weights.layer", number=number)

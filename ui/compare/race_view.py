@@ -33,6 +33,7 @@ def lineup_picker() -> None:
         pick,
         options=list(names),
         format_func=names.get,
+        wrap=True,
     )
 
 
@@ -47,7 +48,7 @@ def draw() -> None:
         return
     show = lineup.show(experiments)
     ended = component.player(
-        show, key="race-player", identity=experiments, reserve=150 if state.is_projector() else 185
+        show, key="race-player", identity=experiments, reserve=105 if state.is_projector() else 185
     )
     labels = [track.label for track in show.tracks]
     with st.container(key="race-results"):

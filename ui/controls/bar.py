@@ -1,14 +1,26 @@
 """The Playground's row of controls: the three that matter most in the open, and the rest one click away."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from engine import BuiltIn, Experiment, Run
+from engine import BuiltIn, Experiment, Message, Run
 
 from .. import state, uploads
 from ..text import t
 from . import datasets, fields, rate
 
 _TRAINING = ("steps", "batch_size", "optimizer", "init", "l1", "l2", "precision", "cost_form", "seed")
+
+
+def place(label: str) -> DeltaGenerator:
+    """Where a page's controls go. On the projector they fold away, behind this label."""
+    return st.popover(label, key="folded-controls") if state.is_projector() else st.container()
+
+
+def summary(experiment: Experiment) -> str:
+    """What the room needs to know of folded controls."""
+    kind = Message(f"ui.choice.normalization.{experiment.settings.normalization}")
+    return t("ui.projector.summary", normalization=kind, rate=experiment.settings.learning_rate)
 
 
 def draw(experiment: Experiment, run: Run | None) -> bool:

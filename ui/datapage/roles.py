@@ -103,6 +103,7 @@ def _inputs(source: Source, frame: pd.DataFrame, target: tuple[str, ...]) -> Non
         [name for name in usable if (name in source.left_out) != lists_inputs],
         apply,
         options=usable,
+        wrap=True,
         placeholder=plain("datapage.none"),
     )
 

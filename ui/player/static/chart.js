@@ -39,7 +39,9 @@ export class Chart {
   replot() {
     const { clientWidth: width, clientHeight: height } = this.root;
     if (!this.figure || !width || !height) return;
-    const { Plotly, scale, font } = this.look;
+    const { Plotly, font } = this.look;
+    // The projector's large type would leave a small chart no room for its picture.
+    const scale = (this.scale = Math.max(1, Math.min(this.look.scale, width / 250, height / 190)));
     const layout = { ...this.figure.layout, width, height, font: { family: font, size: 12 * scale, color: "ink" } };
     for (const [key, part] of Object.entries(this.drawing.layout)) layout[key] = { ...layout[key], ...part };
     layout.margin = Object.fromEntries(Object.entries(layout.margin).map(([side, size]) => [side, size * scale]));
@@ -56,9 +58,24 @@ export class Chart {
       this.plotted = this.recipe;
       const copy = JSON.parse(this.recipe);
       Plotly.react(this.plot, copy.data, copy.layout, this.config());
-      if (fresh) for (const event of ["plotly_afterplot", "plotly_relayouting"]) this.plot.on(event, () => this.paint());
+      if (fresh) {
+        for (const event of ["plotly_afterplot", "plotly_relayouting"]) this.plot.on(event, () => this.paint());
+        this.plot.on("plotly_afterplot", () => this.thinLabels());
+      }
     }
     this.paint();
+  }
+
+  // Plotly writes every tick that it is given, even on top of the one before.
+  thinLabels() {
+    const [, up] = this.axes();
+    if (!up?.tickvals) return;
+    const labels = [...this.plot.querySelectorAll(".ytick text")].map((label) => [up.l2p(label.__data__.x), label]);
+    let free = -Infinity;
+    for (const [place, label] of labels.sort(([one], [other]) => one - other)) {
+      label.style.visibility = place < free ? "hidden" : "";
+      if (place >= free) free = place + 11 * this.scale;
+    }
   }
 
   config() {
@@ -85,6 +102,7 @@ export class Chart {
     const [width, height] = [this.plot._fullLayout.width, this.plot._fullLayout.height].map((size) => Math.round(size * density));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d");
+    const pen = { context, step: this.step, scale: this.scale, weight: look.scale, font: look.font, color: (name) => this.color(name) };
     context.setTransform(density, 0, 0, density, 0, 0);
     context.clearRect(0, 0, width, height);
     for (const mark of this.marks) {
@@ -97,7 +115,7 @@ export class Chart {
       context.beginPath();
       context.rect(across._offset, up._offset, across._length, up._length);
       context.clip();
-      MARKS[mark.kind]({ context, x, y, step: this.step, scale: look.scale, font: look.font, color: (name) => this.color(name) }, mark);
+      MARKS[mark.kind]({ ...pen, x, y }, mark);
       context.restore();
     }
   }

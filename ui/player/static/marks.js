@@ -1,5 +1,6 @@
 // The three marks, on a canvas. ../panel.py lists their fields.
-// `pen` has the context, x() and y() from axis units to pixels, color(), the scale and the step on screen.
+// `pen` has the context, x() and y() from axis units to pixels, color(), the step on screen, the scale of type
+// and the weight of lines.
 
 // The canvas drops a path with coordinates far beyond this, and a run that blows up has them.
 const FAR = 1e5;
@@ -9,7 +10,7 @@ const FAILURE = "#d6246e";
 export function formatNumber(value, digits = 3) {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : value > 0 ? "∞" : "-∞";
   const size = Math.abs(value);
-  if (size >= 10 ** digits - 0.5 && size < 1e7) return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+  if (size >= 10 ** digits - 0.5 && size < 1e7) return value.toFixed(0).replace(/\B(?=(\d{3})+$)/g, ",");
   if (size === 0 || (size >= 1e-3 && size < 1e7)) return String(Number(value.toPrecision(digits)));
   const [mantissa, exponent] = value.toExponential(digits - 1).split("e");
   return `${Number(mantissa)}e${Number(exponent)}`;
@@ -42,14 +43,14 @@ function line(pen, mark) {
     last = point;
   }
   context.strokeStyle = context.fillStyle = pen.color(mark.color);
-  context.lineWidth = (mark.width ?? 2) * pen.scale;
+  context.lineWidth = (mark.width ?? 2) * pen.weight;
   context.lineJoin = "round";
-  context.setLineDash((mark.dash ?? []).map((length) => length * pen.scale));
+  context.setLineDash((mark.dash ?? []).map((length) => length * pen.weight));
   context.stroke();
   context.setLineDash([]);
   if (mark.dot && last) {
     context.beginPath();
-    context.arc(last[0], last[1], 3.6 * pen.scale, 0, 2 * Math.PI);
+    context.arc(last[0], last[1], 3.6 * pen.weight, 0, 2 * Math.PI);
     context.fill();
   }
 }
