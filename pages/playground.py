@@ -2,7 +2,7 @@ from functools import partial
 
 import streamlit as st
 
-from engine import BuiltIn, Message
+from engine import Message
 from ui import card, landscape_view, playground, race, sharing, state, takeaways, uploads
 from ui.controls import bar, formulas, rate
 from ui.controls.tools import tool
@@ -37,13 +37,9 @@ with below, st.container(key="card", border=True, gap="xsmall"):
         rate.set_rate(suggested)
         state.notify(Message("ui.rate.suggested", rate=suggested))
         st.rerun()
-    if ended and not state.is_hidden("diagnosis"):
-        card.draw(experiment, playground.KEY)
-    else:
-        if isinstance(experiment.source, BuiltIn):
-            st.markdown(t(f"datasets.{experiment.source.name}.teaches"))
-            st.markdown(t("card.hint_hidden" if "hide" in st.query_params else "card.hint"))
-            st.caption(t(f"datasets.{experiment.source.name}.credit"))
+    with st.container(key="verdict", gap="xsmall"):
+        if ended and not state.is_hidden("diagnosis"):
+            card.draw(experiment, playground.KEY)
         else:
-            uploads.summary(experiment)
-        card.undo_button(experiment)
+            card.introduce(experiment)
+    uploads.summary(experiment)

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine import Diagnosis, Experiment, Run
+from engine import BuiltIn, Diagnosis, Experiment, Run
 from engine.diagnosis import diagnosing, homemade_trials
 
 from . import state, store
@@ -27,6 +27,15 @@ def diagnosis_of(experiment: Experiment) -> Diagnosis | None:
     return store.computed(experiment.source, ("diagnosis", experiment), work, t("card.working"))
 
 
+def introduce(experiment: Experiment) -> None:
+    """The card until playback has ended."""
+    if isinstance(source := experiment.source, BuiltIn):
+        st.markdown(t(f"datasets.{source.name}.teaches"))
+        st.markdown(t("card.hint_hidden" if "hide" in st.query_params else "card.hint"))
+        st.caption(t(f"datasets.{source.name}.credit"))
+    _undo_button(experiment)
+
+
 def draw(experiment: Experiment, player_key: str) -> None:
     if (diagnosis := diagnosis_of(experiment)) is None:
         return
@@ -36,6 +45,8 @@ def draw(experiment: Experiment, player_key: str) -> None:
     causes = [f"**{say(cause.heading).rstrip('.')}.** {say(cause.message)}" for cause in diagnosis.causes]
     if causes:
         st.markdown(causes[0])
+    elif isinstance(experiment.source, BuiltIn) and "hide" not in st.query_params:
+        st.markdown(t("card.hint_next"))
     with st.container(horizontal=True, vertical_alignment="center"):
         if diagnosis.drop_columns:
             left_out = (*experiment.source.left_out, *diagnosis.drop_columns)
@@ -58,7 +69,7 @@ def draw(experiment: Experiment, player_key: str) -> None:
                     on_click=component.seek,
                     args=(player_key, trace.step),
                 )
-        undo_button(experiment)
+        _undo_button(experiment)
 
 
 def _remedy(label: str, failed: Experiment, mended: Experiment) -> None:
@@ -69,7 +80,7 @@ def _remedy(label: str, failed: Experiment, mended: Experiment) -> None:
     st.button(label, type="primary", icon=":material/build:", key="fix", on_click=apply)
 
 
-def undo_button(experiment: Experiment) -> None:
+def _undo_button(experiment: Experiment) -> None:
     failed, mended = st.session_state.get("fixed", (None, None))
     if mended == experiment:
 
