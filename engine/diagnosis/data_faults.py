@@ -26,11 +26,12 @@ def target_leak(run: Run) -> Cause | None:
             # It must settle all but a sliver of what guessing the commonest class gets wrong.
             if len(rows) - table.max(axis=1).sum() <= 0.03 * (len(rows) - table.sum(axis=0).max()):
                 return Cause("target_leak", column=name, target=run.data.target)
+    # One huge row, such as a total, makes every column look like a copy of every other.
+    low, high = (-np.inf, np.inf) if classes else np.percentile(rows.actual, [5, 95])
+    ordinary = (low <= rows.actual) & (rows.actual <= high)
+    x, y = rows.x[:-1, ordinary], rows.actual[ordinary]
     with np.errstate(all="ignore"):
-        x, y = (
-            rows.x[:-1] - rows.x[:-1].mean(axis=1, keepdims=True, dtype=np.float64),
-            rows.actual - rows.actual.mean(),
-        )
+        x, y = x - x.mean(axis=1, keepdims=True, dtype=np.float64), y - y.mean()
         explained = np.nan_to_num((x @ y) ** 2 / np.square(x).sum(axis=1) / (y @ y))
     best = int(explained.argmax())
     if explained[best] > (0.97 if classes else 0.9995) and (

@@ -153,6 +153,13 @@ def test_raw_stock_is_explained_with_its_own_numbers():
     assert "step 6" in str(diagnosis.trace.messages[1])
 
 
+def test_a_row_of_totals_is_no_leak():
+    parts = np.random.default_rng(0).uniform(100, 200, (3, 300))
+    homes, shops, people = np.column_stack([parts, parts.sum(axis=1)])
+    run = engine.train(dataset(people, homes=homes, shops=shops), Settings(test_fraction=0))
+    assert "target_leak" not in engine.diagnose(run).causes
+
+
 def test_a_leak_is_mended_in_the_data():
     assert engine.diagnose(engine.train(*REPORTED["a yes/no copy"][:2])).drop_columns == ("passed",)
 
