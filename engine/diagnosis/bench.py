@@ -36,6 +36,7 @@ class Trial:
     held_out: float
     left: float  # the training cost, as a share of the baseline's
     overshot: bool  # whether the cost ever rose well above its start
+    held_out_cost: float | None = None  # None where no rows were held out, or the model is dead
 
     @property
     def is_healthy(self) -> bool:
@@ -48,18 +49,23 @@ class Trial:
 
 class Bench:
     def __init__(
-        self, data: Dataset, settings: Settings, wild_rows: np.ndarray | None = None, draw: int = 0
+        self,
+        data: Dataset,
+        settings: Settings,
+        wild_rows: np.ndarray | None = None,
+        draw: int = 0,
+        tiny: int = TINY_TABLE,
     ) -> None:
         """`wild_rows` are outliers. They always train, since one of them would swamp a held-out score.
 
-        Each `draw` holds out other rows.
+        Each `draw` holds out other rows. A table of fewer than `tiny` rows holds out none.
         """
         probe, wild = Run(data, settings), np.empty(0, int) if wild_rows is None else wild_rows
         affordable = SWEEP_SECONDS / settings.steps / probe.model.effort(1000, RATES_A_SWEEP) * 1000
         rows = MOST_ROWS if settings.batch_size else int(min(MOST_ROWS, max(FEWEST_ROWS, affordable)))
         sample = probe.prepared.train.sample(rows)
         ordinary = ~np.isin(sample.positions, wild)
-        positions, fraction = sample.positions[ordinary], 0.25 if len(sample) >= TINY_TABLE else 0
+        positions, fraction = sample.positions[ordinary], 0.25 if len(sample) >= tiny else 0
         fit, held_out = split(
             sample.actual[ordinary], bool(data.classes), fraction, True, settings.seed + draw
         )
@@ -91,10 +97,11 @@ def measure(run: Run, settings: Settings) -> Trial:
     ended, train = ending(run), run.prepared.train.sample(MOST_ROWS)
     if ended.outcome == "diverged":
         return Trial(settings, ended, -math.inf, -math.inf, math.inf, True)
-    fit, held_out = (run.score(rows).quality for rows in (train, run.prepared.test or train))
-    fit = fit if math.isfinite(fit) else -math.inf
-    held_out, overshot = held_out if math.isfinite(held_out) else fit, run.cost.max() > 1.5 * run.cost[0]
-    return Trial(settings, ended, fit, held_out, ended.cost / ended.baseline, bool(overshot))
+    trained, tested = run.score(train), run.score(run.prepared.test) if run.prepared.test else None
+    fit = trained.quality if math.isfinite(trained.quality) else -math.inf
+    held_out = tested.quality if tested and math.isfinite(tested.quality) else fit
+    overshot, left = bool(run.cost.max() > 1.5 * run.cost[0]), ended.cost / ended.baseline
+    return Trial(settings, ended, fit, held_out, left, overshot, tested.cost if tested else None)
 
 
 def best_of(trials: list[Trial]) -> Trial:

@@ -1,4 +1,4 @@
-"""Training can succeed and still mislead: a score may be too good to be true, or not hold for new rows."""
+"""Training can succeed and still mislead: a score may say little, or not hold for new rows."""
 
 from dataclasses import replace
 
@@ -10,44 +10,6 @@ from .bench import MOST_ROWS, Bench, Trial
 from .findings import Cause
 
 FEWEST_ROWS = 20
-
-
-def target_leak(run: Run) -> Cause | None:
-    """An input that is the target under another name: its labels recoded, or its values in other units."""
-    rows, features = run.prepared.train.sample(MOST_ROWS), run.prepared.transform.encoder.features
-    if len(rows) < FEWEST_ROWS or len(run.data.inputs) < 2:
-        return None
-    frame, classes = run.data.frame.iloc[rows.positions], len(run.data.classes)
-    for name in run.data.inputs if classes else ():
-        codes, values = frame[name].factorize(use_na_sentinel=False)
-        if 1 < len(values) <= classes + 1:
-            table = np.zeros((len(values), classes))
-            np.add.at(table, (codes, rows.actual.astype(int)), 1)
-            # It must settle all but a sliver of what guessing the commonest class gets wrong.
-            if len(rows) - table.max(axis=1).sum() <= 0.03 * (len(rows) - table.sum(axis=0).max()):
-                return Cause("target_leak", column=name, target=run.data.target)
-    # One huge row, such as a total, makes every column look like a copy of every other.
-    low, high = (-np.inf, np.inf) if classes else np.percentile(rows.actual, [5, 95])
-    ordinary = (low <= rows.actual) & (rows.actual <= high)
-    x, y = rows.x[:-1, ordinary], rows.actual[ordinary]
-    with np.errstate(all="ignore"):
-        x, y = x - x.mean(axis=1, keepdims=True, dtype=np.float64), y - y.mean()
-        explained = np.nan_to_num((x @ y) ** 2 / np.square(x).sum(axis=1) / (y @ y))
-    best = int(explained.argmax())
-    if explained[best] > (0.97 if classes else 0.9995) and (
-        classes or not _others_add_the_rest(x, y, explained[best])
-    ):
-        return Cause("target_leak", column=features[best][0], target=run.data.target)
-    return None
-
-
-def _others_add_the_rest(x: np.ndarray, y: np.ndarray, explained: float) -> bool:
-    """One input may dominate an honest formula. The others then explain what it leaves, which a copy's never do."""
-    x = x / np.maximum(np.abs(x).max(axis=1, keepdims=True), 1e-300)
-    if len(x) > len(y) / 4 or not np.isfinite(x).all():
-        return False
-    left = y - np.linalg.lstsq(x.T, y)[0] @ x
-    return bool(1 - explained > 1e-9 and left @ left < 0.5 * (1 - explained) * (y @ y))
 
 
 def unlike_test_rows(run: Run) -> Cause | None:
@@ -141,9 +103,9 @@ def restraints(run: Run) -> Work[list[Trial]]:
     A table that overfits is small, and so are its held-out rows. Several draws of them steady the choice.
     """
     settings = replace(run.settings, rate_changes=())
-    benches = [Bench(run.data, settings, draw=draw) for draw in range(3)]
+    benches = [Bench(run.data, settings, draw=draw, tiny=12) for draw in range(3)]
     candidates = [settings, *(replace(settings, l2=l2) for l2 in (0.003, 0.02, 0.1, 0.4) if l2 > settings.l2)]
-    candidates += [replace(settings, steps=max(1, settings.steps // share)) for share in (5, 25)]
+    candidates += [replace(settings, steps=max(1, settings.steps // share)) for share in (5, 25, 125)]
     averaged = []
     for candidate in candidates:
         trials: list[Trial] = []

@@ -45,7 +45,7 @@ def changed_fields(before: Settings, after: Settings) -> list[str]:
     return [name for name in names if getattr(before, name) != getattr(after, name)]
 
 
-def describe_fix(run: Run, fix: Trial, held_out: bool) -> Message:
+def describe_fix(run: Run, fix: Trial) -> Message:
     changes = [
         describe_change(name, getattr(fix.settings, name))
         for name in changed_fields(run.settings, fix.settings)
@@ -59,7 +59,7 @@ def describe_fix(run: Run, fix: Trial, held_out: bool) -> Message:
     ]
     measure_name = "accuracy" if run.data.classes else "fit"
     return Message(
-        f"diagnosis.fix.{measure_name}_{'held_out' if held_out else 'training'}",
+        f"diagnosis.fix.{measure_name}_{'training' if fix.held_out_cost is None else 'held_out'}",
         changes=changes,
         score=fix.held_out,
     )

@@ -98,6 +98,9 @@ class Inquiry:
             guilty = gain >= CLEAR
         else:
             guilty = gain >= CLEAR or (failing and works and (suspect.glaring or same_rate_works))
+        if suspect.restrains and before.is_steady:
+            may_memorize = best.held_out_cost is None and self.run.model.size > len(self.bench.fit_rows) / 2
+            guilty &= before.left > 0.9 if may_memorize else best.held_out >= best_before.held_out + CLEAR
         if guilty:
             self.causes.append(suspect.cause)
             self.settings, self.trials = found
@@ -120,10 +123,19 @@ class Inquiry:
             self.causes.append(Cause("rate_too_high", wording, rate=rate, limit=limit))
         elif best.left < now.left - min(CLEAR, 0.1 * now.left) or not now.is_steady:
             # Scaling moves the whole range of good rates, so the old rate is no separate fault.
-            if better > rate and "unscaled_inputs" not in self.causes:
+            if better > rate and "unscaled_inputs" not in self.causes and not self._speed_only_memorizes():
                 self.causes.append(Cause("rate_too_low", rate=rate, better=better, steps=self.settings.steps))
-            elif better < rate:
+            # A penalty raises the cost on purpose, and a slower run has merely not got that far.
+            elif better < rate and not (now.is_steady and (self.settings.l1 or self.settings.l2)):
                 self.causes.append(Cause("rate_too_high", "bounces", rate=rate))
+
+    def _speed_only_memorizes(self) -> bool:
+        """A network can always lower its training cost further. That is no gain, if held-out rows lose by it."""
+        own, *others = self.trials
+        if not self.settings.hidden or own.held_out_cost is None:
+            return False
+        faster = [trial for trial in others if trial.left < own.left - CLOSE]
+        return all((trial.held_out_cost or np.inf) > own.held_out_cost for trial in faster) and bool(faster)
 
     def _question_outlier(self) -> Work[None]:
         """No setting undoes a wild value that the model tries to fit, so the experiment is to leave its row out."""

@@ -23,6 +23,7 @@ class Suspect:
     remedies: list[dict[str, Any]] = field(default_factory=list)  # changes of settings, the smallest first
     glaring: bool = False  # to blame as long as its remedy works, even if another rate would work too
     needs_gain: bool = False  # to blame only if no rate does as well without its remedy
+    restrains: bool = False  # it is meant to hold the fit back, so only held-out rows can convict it
 
 
 def suspects(run: Run, outlier: symptoms.Outlier | None) -> Iterator[Suspect]:
@@ -32,7 +33,8 @@ def suspects(run: Run, outlier: symptoms.Outlier | None) -> Iterator[Suspect]:
         yield Suspect(Cause("symmetric_start", layer=twins), [{"init": "auto", "start": None}], glaring=True)
     yield from _scaling(run, outlier)
     if settings.l1 or settings.l2:
-        yield Suspect(Cause("penalty_too_strong", l1=settings.l1, l2=settings.l2), [{"l1": 0, "l2": 0}])
+        cause = Cause("penalty_too_strong", l1=settings.l1, l2=settings.l2)
+        yield Suspect(cause, [{"l1": 0, "l2": 0}], restrains=True)
     if settings.hidden and not twins:
         yield from _layers(run)
 

@@ -12,6 +12,7 @@ from .bench import CLOSE, Bench, Trial, measure
 from .findings import Diagnosis
 from .fixes import choose_fix, describe_fix
 from .inquiry import Inquiry
+from .leaks import target_leak
 from .outcomes import Outcome
 from .symptoms import find_outlier
 from .tracing import trace
@@ -31,7 +32,7 @@ def diagnosing(run: Run) -> Work[Diagnosis]:
     if not _has_plainly_learned(run, own):
         yield from part(inquiry.conduct(), 0.1, 0.8)
     outcome, causes, trials = _outcome(own, inquiry), list(inquiry.causes), inquiry.trials
-    if leak := data_faults.target_leak(run):
+    if leak := target_leak(run):
         causes.append(leak)
     if unlike := data_faults.unlike_test_rows(run):
         causes.append(unlike)
@@ -45,7 +46,7 @@ def diagnosing(run: Run) -> Work[Diagnosis]:
     diagnosis = Diagnosis(outcome, _summary(run, own, outcome), causes, trace=trace(run))
     if not causes and own.is_steady:
         return diagnosis
-    return (yield from part(_with_remedy(diagnosis, run, bench, trials), 0.9, 1))
+    return (yield from part(_with_remedy(diagnosis, run, trials), 0.9, 1))
 
 
 def _has_plainly_learned(run: Run, own: Trial) -> bool:
@@ -83,7 +84,7 @@ def _summary(run: Run, own: Trial, outcome: Outcome) -> Message:
     return Message(f"diagnosis.summary.{wording}", **facts)
 
 
-def _with_remedy(diagnosis: Diagnosis, run: Run, bench: Bench, trials: list[Trial]) -> Work[Diagnosis]:
+def _with_remedy(diagnosis: Diagnosis, run: Run, trials: list[Trial]) -> Work[Diagnosis]:
     first = diagnosis.causes[0] if diagnosis.causes else None
     if first and first == "target_leak":
         column = first.values["column"]
@@ -95,10 +96,9 @@ def _with_remedy(diagnosis: Diagnosis, run: Run, bench: Bench, trials: list[Tria
         return replace(diagnosis, drop_columns=(column,), fix_message=message)
     reshuffle = "unlike_test_rows" in diagnosis.causes and run.data.test is None
     if first == "unlike_test_rows" and reshuffle:
-        # The bench is remade, since a new split has new training rows.
+        # A new bench, since a new split has new training rows.
         settings = replace(run.settings, shuffle_split=True)
-        bench = Bench(run.data, settings)
-        trials = yield from bench.attempt(settings)
+        trials = yield from Bench(run.data, settings).attempt(settings)
     elif reshuffle:
         trials = [replace(trial, settings=replace(trial.settings, shuffle_split=True)) for trial in trials]
     for cause in diagnosis.causes:
@@ -110,9 +110,7 @@ def _with_remedy(diagnosis: Diagnosis, run: Run, bench: Bench, trials: list[Tria
         return replace(
             diagnosis, fix_message=Message(f"diagnosis.fix.none_{first}" if advised else "diagnosis.fix.none")
         )
-    return replace(
-        diagnosis, fix=fix.settings, fix_message=describe_fix(run, fix, bench.held_out_rows is not None)
-    )
+    return replace(diagnosis, fix=fix.settings, fix_message=describe_fix(run, fix))
 
 
 def _learned(run: Run, fix: Trial) -> bool:

@@ -160,6 +160,23 @@ def test_a_row_of_totals_is_no_leak():
     assert "target_leak" not in engine.diagnose(run).causes
 
 
+def test_a_rounded_copy_is_a_leak_but_a_clear_gap_between_classes_is_not():
+    x, other, noise = np.random.default_rng(0).normal(size=(3, 200))
+    y = 4 * x + 3 * noise
+    assert engine.diagnose(engine.train(dataset(y, x=x, copy=y.round()))).drop_columns == ("copy",)
+    apart = dataset((x > 0) * 1, length=20 * (x > 0) + noise, other=other)
+    assert engine.diagnose(engine.train(apart)).causes == []
+
+
+def test_the_weight_decay_that_mends_overfitting_is_not_blamed_in_turn():
+    chance = np.random.default_rng(1)
+    columns = {f"x{index}": chance.normal(size=60) for index in range(40)}
+    data = dataset(columns["x0"] + chance.normal(size=60), **columns)
+    overfit = engine.diagnose(engine.train(data, Settings(steps=2000, test_fraction=0.3)))
+    assert overfit.causes == ["overfitting"] and overfit.fix.l2 > 0
+    assert "penalty_too_strong" not in engine.diagnose(engine.train(data, overfit.fix)).causes
+
+
 def test_a_leak_is_mended_in_the_data():
     assert engine.diagnose(engine.train(*REPORTED["a yes/no copy"][:2])).drop_columns == ("passed",)
 
