@@ -217,8 +217,13 @@ def ready_arrays(case: Case, data: engine.Dataset) -> tuple[np.ndarray, np.ndarr
 
 
 def unprepared(call: Callable[..., object], data: engine.Dataset, *arguments: object) -> Fit:
-    """A copy of a dataset remembers no preparation."""
-    return lambda: call(replace(data), *arguments)
+    """As a first call on this dataset, which then has to split, encode and scale its rows."""
+
+    def fit() -> object:
+        data.preparations.clear()
+        return call(data, *arguments)
+
+    return fit
 
 
 def compare_training(cases: list[Case], peers: list[str]) -> None:

@@ -1,6 +1,6 @@
 """Gradient descent itself: measure the cost, find its gradient, step the other way, and repeat.
 
-This is the engine's only training loop. It can start from any saved state, and always carries an axis of runs.
+This is the engine's only training loop. It can start from any saved state, and carry one run or many.
 It never clips, warns or lowers the rate: blowing up is a result worth seeing.
 """
 
@@ -28,11 +28,13 @@ class Descent:
         self.batches, self.members, self.step, self.state = batches, members, step, state
         shared = members[0]
         self.parameters = state[0]
-        self.optimizer = OPTIMIZERS[shared.optimizer](state[1:])
+        # A single run works on views without the axis of runs, which NumPy handles faster.
+        working = state[:, 0] if len(members) == 1 else state
+        self.moving, self.rates = working[0], np.empty_like(working[0])
+        self.optimizer = OPTIMIZERS[shared.optimizer](working[1:])
         self.penalty = Penalty(model, shared.l1, shared.l2)
-        self.rates = np.empty_like(self.parameters)
         self.networks = {
-            rows: network_for(model, self.parameters, rows) for rows in {batches.size, batches.last_size}
+            rows: network_for(model, self.moving, rows) for rows in {batches.size, batches.last_size}
         }
 
     def advance(self, stop: int) -> np.ndarray:
@@ -44,25 +46,26 @@ class Descent:
             for end in (*changes, stop):
                 # Once every weight is NaN, nothing can ever change again.
                 if not np.isnan(self.parameters).all():
-                    self._descend(end, costs[self.step - first : end - first])
+                    costs[self.step - first : end - first] = self._descend(end)
                 self.step = end
             costs /= self.batches.sizes(first, stop)[:, None]
         return costs
 
-    def _descend(self, stop: int, costs: np.ndarray) -> None:
-        parameters, rates = self.parameters, self.rates
+    def _descend(self, stop: int) -> np.ndarray:
+        parameters, rates, costs = self.moving, self.rates, []
         # Each run's rate is written out for every weight: NumPy is quickest on arrays of one shape.
-        rates[:] = [[member.rate_at(self.step)] for member in self.members]
-        steps = range(self.step, stop)
-        for step, (x, y), cost in zip(steps, self.batches.between(self.step, stop), costs, strict=True):
-            gradient = self.networks[y.shape[1]].backpropagate(x, y, cost)
+        rates.T[:] = [member.rate_at(self.step) for member in self.members]
+        for step, (x, y) in enumerate(self.batches.between(self.step, stop), self.step):
+            cost, gradient = self.networks[y.shape[1]].backpropagate(x, y)
             self.penalty.add_to(gradient, parameters)
-            parameters -= np.multiply(rates, self.optimizer.direction(gradient, step), out=gradient)
+            parameters -= np.multiply(rates, self.optimizer.direction(gradient, step), gradient)
+            costs.append(cost)
+        return np.reshape(costs, (-1, len(self.members)))
 
     def gradient(self) -> np.ndarray:
         """runs x size: the gradient that the next update will use, penalties included."""
         x, y = next(self.batches.between(self.step, self.step + 1))
         with np.errstate(all="ignore"):
-            gradient = self.networks[y.shape[1]].backpropagate(x, y, np.empty(len(self.members), y.dtype))
-            self.penalty.add_to(gradient, self.parameters)
-        return gradient.copy()
+            _, gradient = self.networks[y.shape[1]].backpropagate(x, y)
+            self.penalty.add_to(gradient, self.moving)
+        return np.array(gradient, ndmin=2)

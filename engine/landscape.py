@@ -62,7 +62,7 @@ class Plane:
         nudges = np.diag(reach / np.where(sizes > 0, sizes, 1)[self.pair])
         around = self.parameters(np.vstack([point, point + nudges, point - nudges]))
         network = network_for(self.model, around, self.rows)
-        slopes = network.backpropagate(self.x, self.y, np.empty(len(around)))[:, self.pair]
+        slopes = network.backpropagate(self.x, self.y)[1][:, self.pair]
         hessian = (slopes[1:3] - slopes[3:]) / (2 * nudges.diagonal()[:, None])
         return slopes[0], (hessian + hessian.T) / 2
 

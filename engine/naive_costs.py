@@ -21,11 +21,11 @@ class NaiveSigmoidCrossEntropy(Cost):
     def probabilities(z: np.ndarray) -> np.ndarray:
         return flush_to_zero(1 / (1 + np.exp(-z)))
 
-    def measure(self, y: np.ndarray, total: np.ndarray) -> None:
+    def measure(self, y: np.ndarray) -> np.ndarray:
         p = self.probabilities(self.z)
-        total[:] = -(y * np.log(p) + (1 - y) * np.log(1 - p)).sum(axis=(1, 2))
         by_p = ((1 - y) / (1 - p) - y / p) * self.row_share
         self.z[:] = by_p * p * (1 - p)
+        return -(y * np.log(p) + (1 - y) * np.log(1 - p)).sum(axis=(-2, -1))
 
 
 class NaiveSoftmaxCrossEntropy(Cost):
@@ -33,11 +33,11 @@ class NaiveSoftmaxCrossEntropy(Cost):
 
     @staticmethod
     def probabilities(z: np.ndarray) -> np.ndarray:
-        powers = np.exp(z - z.max(axis=1, keepdims=True))
-        return flush_to_zero(powers / powers.sum(axis=1, keepdims=True))
+        powers = np.exp(z - z.max(axis=-2, keepdims=True))
+        return flush_to_zero(powers / powers.sum(axis=-2, keepdims=True))
 
-    def measure(self, y: np.ndarray, total: np.ndarray) -> None:
+    def measure(self, y: np.ndarray) -> np.ndarray:
         p = self.probabilities(self.z)
-        total[:] = -(y * np.log(p)).sum(axis=(1, 2))
         by_p = -y * self.row_share / p
-        self.z[:] = (by_p - (by_p * p).sum(axis=1, keepdims=True)) * p
+        self.z[:] = (by_p - (by_p * p).sum(axis=-2, keepdims=True)) * p
+        return -(y * np.log(p)).sum(axis=(-2, -1))

@@ -1,7 +1,7 @@
 """The forward pass turns inputs into outputs. The backward pass is the chain rule, from the last layer back.
 
-Arrays are runs x features x rows. The axis of runs lets the same lines train one model or a whole sweep, and
-with rows last, sums over classes run along long stretches of memory. Every buffer is made once and reused.
+Arrays are [runs x] features x rows. The optional axis of runs lets the same lines train one model or a whole
+sweep, and with rows last, sums over classes run along long stretches of memory. Every buffer is made once and reused.
 """
 
 from itertools import pairwise
@@ -10,6 +10,7 @@ import numpy as np
 
 from .activations import ACTIVATIONS
 from .model import Model
+from .products import products_for
 
 # Passes over more numbers than this go in blocks, which bounds memory and keeps them in the CPU's cache.
 BLOCK_NUMBERS = 2**19
@@ -20,28 +21,31 @@ class HiddenLayer:
     """a = activation(W x), followed by a row of ones that feeds the next layer's bias."""
 
     def __init__(self, weights: np.ndarray, next_weights: np.ndarray, activation: str, rows: int) -> None:
-        runs, units, _ = weights.shape
-        self.weights, self.activation = weights, ACTIVATIONS[activation](weights.dtype, (runs, units, rows))
-        self.with_ones = np.ones((runs, units + 1, rows), weights.dtype)
-        self.a, self.by_rows = self.with_ones[:, :-1], self.with_ones.mT
-        self.delta, self.spare = np.empty((2, runs, units, rows), weights.dtype)
-        self.back_weights = next_weights[..., :-1].mT
-        # Behind a single output the matrix product is an outer product, which `multiply` does faster.
-        self.send_back = np.multiply if next_weights.shape[1] == 1 else np.matmul
+        *runs, units, _ = weights.shape
+        self.with_ones = np.ones((*runs, units + 1, rows), weights.dtype)
+        self.a, self.by_rows = self.with_ones[..., :-1, :], self.with_ones.mT
+        # The row of ones is sent its share too, and ignores it: whole matrices multiply faster than parts.
+        self.sent_back = np.empty_like(self.with_ones)
+        self.delta, self.spare = self.sent_back[..., :-1, :], np.empty(self.a.shape, weights.dtype)
+        self.weights, self.back_weights = weights, next_weights.mT
+        self.activation = ACTIVATIONS[activation](weights.dtype, self.a.shape)
+        self.times, outer, _ = products_for(self.a)
+        self.send_back = outer if next_weights.shape[-2] == 1 else self.times
 
     def forward(self, x: np.ndarray) -> np.ndarray:
-        self.activation.apply(np.matmul(self.weights, x, out=self.a), self.spare)
+        self.activation.apply(self.times(self.weights, x, self.a), self.spare)
         return self.with_ones
 
     def backward(self, next_delta: np.ndarray) -> np.ndarray:
         """From d(cost)/dz of the next layer to that of this one."""
-        self.send_back(self.back_weights, next_delta, out=self.delta)
-        self.activation.slope(self.a, out=self.spare)
-        return np.multiply(self.delta, self.spare, out=self.delta)
+        self.send_back(self.back_weights, next_delta, self.sent_back)
+        self.activation.slope(self.a, self.spare)
+        self.delta *= self.spare
+        return self.delta
 
 
 class Network:
-    """A model bound to its parameters (runs x size), for batches of one number of rows."""
+    """A model bound to its parameters ([runs x] size), for batches of one number of rows."""
 
     def __init__(self, model: Model, parameters: np.ndarray, rows: int) -> None:
         weights = model.layers(parameters)
@@ -50,8 +54,8 @@ class Network:
             for index, activation in enumerate(model.activations)
         ]
         self.last_weights = weights[-1]
-        self.z = np.empty((len(parameters), model.sizes[-1], rows), model.dtype)
-        self.cost = model.cost(self.z)
+        self.z = np.empty((*parameters.shape[:-1], model.sizes[-1], rows), model.dtype)
+        self.cost, self.times = model.cost(self.z), products_for(self.z).matrix
         self.gradient = np.empty_like(parameters)
         self.first_gradient, *later_gradients = model.layers(self.gradient)
         self.backwards = list(zip(self.hidden, later_gradients, strict=True))[::-1]
@@ -60,19 +64,17 @@ class Network:
         """The last layer's outputs for x, which is (inputs + 1) x rows."""
         for layer in self.hidden:
             x = layer.forward(x)
-        return np.matmul(self.last_weights, x, out=self.z)
+        return self.times(self.last_weights, x, self.z)
 
-    def backpropagate(self, x: np.ndarray, y: np.ndarray, total_cost: np.ndarray) -> np.ndarray:
-        """The gradient of the batch's mean cost. A layer's share is its delta times its inputs."""
+    def backpropagate(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The batch's total cost, and the gradient of its mean. A layer's share is its delta times its inputs."""
         self.forward(x)
-        # With an axis of runs, y has the very shape of a single run's z, which NumPy handles quickest.
-        self.cost.measure(y[None], total_cost)
-        delta = self.z
+        total_cost, delta = self.cost.measure(y), self.z
         for layer, gradient_after in self.backwards:
-            np.matmul(delta, layer.by_rows, out=gradient_after)
+            self.times(delta, layer.by_rows, gradient_after)
             delta = layer.backward(delta)
-        np.matmul(delta, x.T, out=self.first_gradient)
-        return self.gradient
+        self.times(delta, x.T, self.first_gradient)
+        return total_cost, self.gradient
 
 
 class Blockwise:
@@ -84,14 +86,14 @@ class Blockwise:
         self.networks = {size: Network(model, parameters, size) for size in set(np.diff(edges).tolist())}
         self.gradient = np.empty_like(parameters)
 
-    def backpropagate(self, x: np.ndarray, y: np.ndarray, total_cost: np.ndarray) -> np.ndarray:
-        self.gradient[:] = total_cost[:] = 0
-        cost = np.empty_like(total_cost)
+    def backpropagate(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        self.gradient[:] = 0
+        total_cost = np.zeros(self.gradient.shape[:-1], self.gradient.dtype)
         for start, end in self.blocks:
-            gradient = self.networks[end - start].backpropagate(x[:, start:end], y[:, start:end], cost)
+            cost, gradient = self.networks[end - start].backpropagate(x[:, start:end], y[:, start:end])
             self.gradient += gradient * ((end - start) / y.shape[1])
             total_cost += cost
-        return self.gradient
+        return total_cost, self.gradient
 
 
 def network_for(model: Model, parameters: np.ndarray, rows: int) -> Network | Blockwise:

@@ -50,10 +50,8 @@ def judge(model: Model, transform: Transform, parameters: np.ndarray, rows: Rows
 
 def mean_costs(model: Model, z: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Each run's mean cost for the outputs z, which this overwrites."""
-    totals = np.empty(len(z), z.dtype)
     with np.errstate(all="ignore"):
-        model.cost(z).measure(y, totals)
-    return totals / y.shape[1]
+        return model.cost(z).measure(y) / y.shape[1]
 
 
 def baseline_cost(prepared: Prepared) -> float:

@@ -25,6 +25,16 @@ class Dataset:
     test: pd.DataFrame | None = None
     notes: tuple[Message, ...] = ()
     preparations: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+    # The frame again, as plain arrays where it holds numbers. On a small table, pandas is slower than training.
+    columns: dict[str, pd.Series | np.ndarray] = field(init=False, repr=False)
+    actual: np.ndarray = field(init=False, repr=False)  # the target's values, or each class's index
+
+    def __post_init__(self) -> None:
+        numbers = self.frame.select_dtypes(np.float64)
+        arrays = dict(zip(numbers.columns.tolist(), numbers.to_numpy().T, strict=True))
+        columns = {name: arrays[name] if name in arrays else self.frame[name] for name in self.inputs}
+        object.__setattr__(self, "columns", columns)
+        object.__setattr__(self, "actual", encode_target(self.frame[self.target], self.classes))
 
     @property
     def task(self) -> Task:

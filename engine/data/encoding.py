@@ -14,12 +14,6 @@ from .dataset import Dataset, read_inputs, with_columns
 Columns = pd.DataFrame | Mapping[str, pd.Series | np.ndarray]
 
 
-def input_columns(data: Dataset) -> dict[str, pd.Series | np.ndarray]:
-    numbers = data.frame.select_dtypes(np.float64)
-    columns = dict(zip(numbers.columns.tolist(), numbers.to_numpy().T, strict=True))
-    return {name: columns[name] if name in columns else data.frame[name] for name in data.inputs}
-
-
 @dataclass(frozen=True, eq=False)
 class Encoder:
     fillers: dict[str, float | str]  # by input: the training rows' median, or their commonest category

@@ -14,7 +14,7 @@ from ..randomness import stream
 from ..scalers import Scaler, column_blocks
 from ..settings import Settings
 from .dataset import Dataset
-from .encoding import Columns, Encoder, input_columns
+from .encoding import Columns, Encoder
 from .splitting import split
 from .targets import encode_target
 
@@ -136,10 +136,9 @@ def prepare(data: Dataset, settings: Settings) -> Prepared:
 
 
 def _prepare(data: Dataset, settings: Settings) -> Prepared:
-    actual = encode_target(data.frame[data.target], data.classes)
+    columns, actual = data.columns, data.actual
     fraction = settings.test_fraction if data.test is None else 0
     train_at, test_at = split(actual, bool(data.classes), fraction, settings.shuffle_split, settings.seed)
-    columns = input_columns(data)
 
     def columns_at(positions: np.ndarray) -> Columns:
         return {name: columns[name].take(positions) for name in data.inputs}

@@ -45,7 +45,7 @@ def _first_fault(run: Run, step: int, cost_failed: bool) -> tuple[int, str, dict
         inputs = network.hidden[number - 1].with_ones if number < len(layers) else inputs
     if cost_failed:
         return len(layers), *_cost_fault(run, z, y)
-    gradients = run.model.layers(network.backpropagate(x, y, np.empty(1, y.dtype)))
+    gradients = run.model.layers(network.backpropagate(x, y)[1])
     for number, gradient in reversed(list(enumerate(gradients, 1))):
         if not np.isfinite(gradient).all():
             return number, "gradient", {"output": _extreme(z), "weight": _extreme(parameters)}
