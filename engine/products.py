@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+# Fewer than any block of a large batch has: `dot` would copy a block, and then round differently.
 MOST_ROWS_FOR_DOT = 1000
 
 

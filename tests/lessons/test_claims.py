@@ -100,7 +100,7 @@ def test_overshoot():
     assert naive["largest_weight"] < 10 and run.score(run.prepared.test).dead
     [(weights, biases)] = run.weights(run.diverged_at)
     z = run.prepared.train.x[:-1].T @ weights + biases
-    assert run.model.cost.probabilities(z).min() == 0
+    assert run.model.cost.probabilities(z.T).min() == 0
     assert outcome("overshoot.stable") == "bounces" and stable["late_high"] > 3 * stable["late_low"]
     before = slice(run.diverged_at)
     np.testing.assert_allclose(run_of("overshoot.stable").cost[before], run.cost[before], rtol=1e-3)

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine import network, training
+from engine import network, products, training
 from engine.checking import choices
 from engine.scores import judge
 
@@ -141,6 +141,7 @@ def test_a_batch_in_blocks_trains_like_a_whole_one_and_sweeps_exactly(data, sett
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(network, "BLOCK_NUMBERS", 1)
         patch.setattr(network, "FEWEST_BLOCK_ROWS", 4)
+        patch.setattr(products, "MOST_ROWS_FOR_DOT", 3)
         single, member = engine.train(data, settings), engine.sweep(data, settings, [1e30, 0.01])[1]
         assert isinstance(next(single.replay([0])).networks[single.batches.size], network.Blockwise)
     np.testing.assert_allclose(single.cost, whole.cost, rtol=1e-9)
