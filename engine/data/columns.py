@@ -1,6 +1,8 @@
 """A model takes numbers. What can be made of a column depends on what it holds."""
 
-from collections.abc import Collection
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 import numpy as np
@@ -42,6 +44,15 @@ def as_labels(column: pd.Series) -> pd.Series:
     """The column as text, with 3.0 written as 3: a gap elsewhere in a column must not rename its categories."""
     labels = column.astype("str")
     return labels.str.removesuffix(".0") if column.dtype.kind == "f" else labels.str.strip()
+
+
+def lookalikes(name: object, labels: Iterable[object]) -> list[Message]:
+    """Labels such as Yes, yes and YES. may be one thing or, like the genotypes Aa and AA, several."""
+    spellings = defaultdict(list)
+    for label in sorted(map(str, labels)):
+        spellings[unicodedata.normalize("NFKC", label).casefold().rstrip(".")].append(label)
+    alike = next((group for group in spellings.values() if len(group) > 1), None)
+    return [Message("data.lookalikes", column=name, values=alike)] if alike else []
 
 
 def as_floats(column: pd.Series) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..messages import InputError, Message
-from .columns import as_floats, as_labels, as_numbers, kind_of, typed
+from .columns import as_floats, as_labels, as_numbers, kind_of, lookalikes, typed
 from .limits import MAX_CELLS, MAX_INPUTS, MAX_ROWS
 from .targets import Task, encode_target, find_classes, from_one_hot, infer_task
 
@@ -73,6 +73,8 @@ class Dataset:
         columns = _input_columns(candidates, categorical, text, notes)
         categories = tuple(name for name, column in columns.items() if column.dtype.kind != "f")
         _check_width(columns, categories, len(frame))
+        notes += lookalikes(answers.name, classes)
+        notes += [note for name in categories for note in lookalikes(name, columns[name].dropna().unique())]
         data = cls(_answered(columns, answers, notes), str(answers.name), tuple(columns), categories, classes)
         if test is not None:
             test_notes = list[Message]()

@@ -73,7 +73,9 @@ FORMS = [
     ("a,b\nNone,1\nNA,2\nlow,3\n", {"a": ["None", None, "low"], "b": [1, 2, 3]}, "text_gaps"),
     ("a,b\nUS,1\nNA,2\n", {"a": ["US", "NA"], "b": [1, 2]}, "na_kept"),
     ("a,b\n007,2024-01-31\n", {"a": [7], "b": ["2024-01-31"]}, "codes"),
-    ("a,b\nx,1\ny,2\nTotal,3\n", {"a": ["x", "y", "Total"], "b": [1, 2, 3]}, "totals"),
+    ("a,b\nx,1\ny,2\nTotal,3\n", {"a": ["x", "y"], "b": [1, 2]}, "skipped_bottom"),
+    ("a,b\n7,$1\n8,$2\nTotal,$3\nSource: a survey\n", {"a": [7, 8], "b": [1, 2]}, "skipped_bottom"),
+    ("a,b\nShell,1\nBP,2\nTotal,9\n", {"a": ["Shell", "BP", "Total"], "b": [1, 2, 9]}, "totals"),
 ]
 
 

@@ -140,3 +140,12 @@ def test_scaling_a_few_columns_at_a_time_changes_nothing(kind, monkeypatch):
     blocked = prepare(engine.Dataset.from_frame(frame, 7), settings)
     np.testing.assert_allclose(blocked.train.x, whole.train.x, atol=1e-12)
     np.testing.assert_allclose(blocked.test.x, whole.test.x, atol=1e-12)
+
+
+def test_categories_that_differ_only_in_spelling_are_named():
+    frame = pd.DataFrame({"kind": ["flat", "Flat", "house", "flat"] * 3, "sold": ["yes", "no", "no."] * 4})
+    notes = engine.Dataset.from_frame(frame, "sold").notes
+    assert [note.values for note in notes if note.code == "data.lookalikes"] == [
+        {"column": "sold", "values": ["no", "no."]},
+        {"column": "kind", "values": ["Flat", "flat"]},
+    ]

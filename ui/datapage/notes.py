@@ -14,7 +14,7 @@ _DOUBTS = {
     *("reading.stray_words", "reading.ambiguous_number", "reading.ambiguous_point", "reading.codes"),
     *("reading.short_rows", "reading.line_breaks", "reading.totals", "reading.one_column"),
     *("reading.names_shifted", "reading.unknown_columns", "data.dropped_rows", "data.unseen_category"),
-    *("data.left_out.infinite", "data.guess.passed_over", "datapage.split.untaught"),
+    *("data.left_out.infinite", "data.guess.passed_over", "datapage.split.untaught", "data.lookalikes"),
 }
 
 

@@ -24,6 +24,7 @@ def tidy(
     footer = options.footer_rows
     if footer is None:
         footer = _count_footer_rows(frame) if len(frame) else 0
+        footer += _ends_in_total(frame.iloc[: len(frame) - footer], options)
     if len(frame) <= footer:
         raise InputError("reading.no_rows")
     if footer:
@@ -65,6 +66,28 @@ def _count_footer_rows(frame: pd.DataFrame) -> int:
     # Under a single column of values, a lone word is more likely a row whose value is missing.
     wordy = all(" " in str(cell) for cell in tail.iloc[len(tail) - count :, first])
     return count if remarks.sum() == count and (wordy or filled.any(axis=0).sum() > 2) else 0
+
+
+def _ends_in_total(frame: pd.DataFrame, options: ReadOptions) -> bool:
+    """A last row that is called a total, and is one, was added for readers and is no example."""
+    if len(frame) < 3 or not _is_called_total(frame.iloc[-1]):
+        return False
+    columns = (frame[at] for at in frame.columns[:50])
+    typed = (read_numbers(c, options.decimal_mark)[0] if c.dtype.kind == "O" else c for c in columns)
+    filled = [c.to_numpy() for c in typed if c is not None and pd.notna(c.iloc[-1])]
+    return _count_sums(filled, -1) >= max(1, len(filled) / 2)
+
+
+def _is_called_total(row: pd.Series) -> bool:
+    return any(_TOTAL.fullmatch(str(cell).strip()) for cell in row.iloc[:3])
+
+
+def _count_sums(columns: list[np.ndarray], row: int) -> int:
+    """In how many columns this row is the sum of the others, allowing for rounded figures."""
+    with np.errstate(all="ignore"):
+        return sum(
+            bool(v[row] and np.isclose(np.nansum(v, dtype=float) / 2, v[row], 1e-4, 0)) for v in columns
+        )
 
 
 def _counts_rows(column: pd.Series) -> bool:
@@ -114,9 +137,7 @@ def _note_totals(written: pd.DataFrame, frame: pd.DataFrame) -> list[Message]:
     numbers = [frame[name].to_numpy() for name in frame.columns[:50] if frame[name].dtype.kind in "if"]
     notes = []
     for row in (0, len(frame) - 1):
-        called = any(_TOTAL.fullmatch(str(cell).strip()) for cell in written.iloc[row, :3])
-        with np.errstate(all="ignore"):
-            sums = sum(bool(v[row]) and np.isclose(v.sum(dtype=float) / 2, v[row], 1e-6, 0) for v in numbers)
+        called, sums = _is_called_total(written.iloc[row]), _count_sums(numbers, row)
         if numbers and (called or (len(frame) > 4 and sums >= max(2, len(numbers) / 2))):
             notes.append(Message("reading.totals", row=row + 1))
     return notes
