@@ -27,6 +27,7 @@ def choose_fix(run: Run, trials: list[Trial]) -> Work[Trial | None]:
         # Of equals, the calmest rate: a cost that is lower by a sliver is not worth living on the edge.
         return poor, len(changed_fields(run.settings, trial.settings)), slow, trial.settings.learning_rate
 
+    steady_at_least = None
     for trial in sorted(good, key=preference)[:MOST_CHECKS]:
         settings = replace(
             trial.settings, learning_rate=below_limit(trial.settings.learning_rate, run.data, trial.settings)
@@ -34,9 +35,12 @@ def choose_fix(run: Run, trials: list[Trial]) -> Work[Trial | None]:
         affordable = max(20, int(CHECK_SECONDS / Run(run.data, settings).effort))
         check = Run(run.data, replace(settings, steps=min(settings.steps, affordable)))
         yield from training([check])
-        if measure(check, settings).is_steady:
+        checked = measure(check, settings)
+        if checked.is_healthy or (checked.is_steady and affordable < settings.steps):
             return replace(trial, settings=settings)
-    return None
+        if checked.is_steady:
+            steady_at_least = steady_at_least or replace(trial, settings=settings)
+    return steady_at_least
 
 
 def changed_fields(before: Settings, after: Settings) -> list[str]:

@@ -62,11 +62,11 @@ class Inquiry:
 
     def _as_it_stands(self) -> Trial:
         """The run itself, until a change has been adopted."""
-        return (
-            self.trials[0]
-            if self.causes or self.settings.cost_form != self.run.settings.cost_form
-            else self.own
-        )
+        rerun = self.trials[0]
+        changed = self.causes or self.settings.cost_form != self.run.settings.cost_form
+        # The bench has fewer rows, which can be so much easier to fit that they outshine a perfect run.
+        easier = self.own.is_healthy and rerun.is_healthy and rerun.fit > self.own.fit
+        return rerun if changed or easier else self.own
 
     def _log_of_zero(self) -> Work[Cause | None]:
         """Whether the very same steps stay finite when the cost is worked out in the stable form."""

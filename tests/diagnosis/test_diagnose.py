@@ -235,3 +235,18 @@ def test_home_made_trials_name_what_fails():
     trials = finish(homemade_trials(*lab("large_rate")))
     assert [trial.name for trial in trials if trial.failed] == ["naive_log", "constant"]
     assert not any(trial.failed for trial in finish(homemade_trials(*built_in("blobs"))))
+
+
+def test_a_small_noisy_table_at_its_least_squares_fit_is_not_blamed_on_the_rate():
+    for seed in range(40):
+        chance = np.random.default_rng(seed)
+        x = chance.normal(size=60)
+        run = engine.train(dataset(x + chance.normal(size=60), x=x), Settings(seed=seed))
+        diagnosis = engine.diagnose(run)
+        assert (diagnosis.outcome, diagnosis.causes) == ("converged", []), seed
+
+
+def test_a_fix_that_turns_up_at_the_end_of_the_real_run_gives_way_to_a_calmer_one():
+    _, data, settings = cases.collection(103)[22]
+    diagnosis = engine.diagnose(run := engine.train(data, settings))
+    assert diagnosis.causes[0] == "vanishing_gradient" and fix_works(run, diagnosis)
