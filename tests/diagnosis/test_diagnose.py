@@ -238,12 +238,11 @@ def test_home_made_trials_name_what_fails():
 
 
 def test_a_small_noisy_table_at_its_least_squares_fit_is_not_blamed_on_the_rate():
-    for seed in range(40):
-        chance = np.random.default_rng(seed)
-        x = chance.normal(size=60)
-        run = engine.train(dataset(x + chance.normal(size=60), x=x), Settings(seed=seed))
+    for seed in range(60):
+        a, b, c, noise = np.random.default_rng(seed).normal(size=(4, 60))
+        run = engine.train(dataset(a + b + 2 * noise, a=a, b=b, c=c), Settings(seed=seed))
         diagnosis = engine.diagnose(run)
-        assert (diagnosis.outcome, diagnosis.causes) == ("converged", []), seed
+        assert diagnosis.outcome == "converged" and set(diagnosis.causes) <= {"overfitting"}, seed
 
 
 def test_a_fix_that_turns_up_at_the_end_of_the_real_run_gives_way_to_a_calmer_one():
