@@ -1,19 +1,19 @@
 // The only module that knows Streamlit. Streamlit calls `render` again on every change of data or theme.
 
-import { element } from "./dom.js";
-import { Player } from "./player.js";
-import { serverSource } from "./wire.js";
-
 const mounted = new WeakMap();
 
 function attach(tag, address, properties) {
   return new Promise((onload, onerror) => {
-    document.head.append(element(tag, { ...properties, [address[0]]: new URL(address[1], import.meta.url), onload, onerror }));
+    const source = { [address[0]]: new URL(address[1], import.meta.url) };
+    document.head.append(Object.assign(document.createElement(tag), properties, source, { onload, onerror }));
   });
 }
 
+// Plotly takes longest, so it starts first. Static imports would hold it up until they had all arrived.
 const ready = Promise.all([
   attach("script", ["src", "plotly.min.js"]).then(() => window.Plotly),
+  import("./player.js"),
+  import("./wire.js"),
   attach("link", ["href", "player.css"], { rel: "stylesheet" }),
 ]);
 
@@ -28,7 +28,7 @@ export async function render(component) {
   if (!mounted.has(parentElement)) mounted.set(parentElement, {});
   const mount = mounted.get(parentElement);
   mount.component = component;
-  const [Plotly] = await ready;
+  const [Plotly, { Player }, { serverSource }] = await ready;
   if (mounted.get(parentElement)?.component !== component) return;
   mount.player ??= new Player(parentElement, Plotly, (event) => {
     // State outlives a rerun that happens to be under way, and a trigger does not.
