@@ -9,7 +9,7 @@ from .checking import choices
 from .data.dataset import Dataset
 from .diagnosis import suggesting_rate
 from .diagnosis.bench import HIGHEST_RATE, LOWEST_RATE, Bench, round_down
-from .diagnosis.outcomes import Outcome, ending
+from .diagnosis.outcomes import Outcome, ending, outcome_among
 from .rate_map import NORMALIZATIONS
 from .run import Run, first_true, training
 from .scores import Score
@@ -83,11 +83,15 @@ def standings(runs: Sequence[Run]) -> Work[list[Standing]]:
             run.score(run.prepared.test) if run.prepared.test else None,
         )
         steps = None if arrived is None else arrived * min(run.batches.per_epoch, len(run.cost))
-        found.append(
-            Standing(ended.outcome, ended.cost * run.prepared.transform.cost_unit, train, test, steps)
-        )
+        alike = (end for other, end in zip(runs, endings, strict=True) if _differ_in_rate_alone(run, other))
+        cost = ended.cost * run.prepared.transform.cost_unit
+        found.append(Standing(outcome_among(ended, alike), cost, train, test, steps))
         yield 1.0
     return found
+
+
+def _differ_in_rate_alone(one: Run, other: Run) -> bool:
+    return replace(one.settings, learning_rate=other.settings.learning_rate) == other.settings
 
 
 def _by_epoch(run: Run) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .data.dataset import Dataset
 from .diagnosis.bench import HIGHEST_RATE
-from .diagnosis.outcomes import Outcome, ending
+from .diagnosis.outcomes import Ending, Outcome, ending, outcome_among
 from .run import training
 from .settings import Normalization, Settings
 from .stability import is_exact, stable_rate
@@ -25,6 +25,7 @@ CHECKPOINTS = 8
 class Cell:
     outcome: Outcome
     cost: float  # the final training cost, in the target's original units
+    alone: Ending  # as judged without the other rates
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,13 @@ class RateMap:
             for run in chunk:
                 ended = ending(run)
                 cost = ended.cost * run.prepared.transform.cost_unit
-                self.cells[normalization, run.settings.learning_rate] = Cell(ended.outcome, cost)
+                self.cells[normalization, run.settings.learning_rate] = Cell(ended.outcome, cost, ended)
                 yield self.share_done
+        column = {rate: self.cells[normalization, rate] for rate in self.rates}
+        for rate, cell in column.items():
+            outcome = outcome_among(cell.alone, (other.alone for other in column.values()))
+            if outcome != cell.outcome:
+                self.cells[normalization, rate] = replace(cell, outcome=outcome)
         return True
 
 

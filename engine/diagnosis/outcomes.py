@@ -3,6 +3,7 @@
 So the cost is held against the baseline and, for a linear model, against what is still to be gained.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakKeyDictionary
@@ -19,6 +20,8 @@ HEALTHY = ("converged", "improving")
 
 JUDGED_ROWS = 5000
 WIDEST_SOLVED = 300
+# A cost that is lower by this share of the baseline is in another league.
+FAR_LOWER = 0.2
 
 _VIEWS: WeakKeyDictionary[Prepared, tuple[Rows, np.ndarray | None]] = WeakKeyDictionary()
 
@@ -47,9 +50,19 @@ def ending(run: Run) -> Ending:
         return Ending("diverged", cost, baseline)
     penalized = run.settings.l1 or run.settings.l2
     gap = None if basis is None or penalized else _gap(run, rows, basis)
+    if gap is not None and run.data.classes:
+        # Confident mistakes cost far more than their slopes show. The biases alone could reach the baseline.
+        gap = max(gap, cost - baseline)
     if _is_bouncing(run, late, baseline):
         return Ending("oscillating", cost, baseline, gap)
     return Ending(_progress(run, late, baseline, gap), cost, baseline, gap)
+
+
+def outcome_among(own: Ending, other_rates: Iterable[Ending]) -> Outcome:
+    """A curve is as flat on a plateau as at the bottom. The same run at other rates tells the two apart."""
+    lowest = min((other.cost for other in other_rates if other.outcome in HEALTHY), default=own.cost)
+    outdone = lowest < own.cost - FAR_LOWER * own.baseline
+    return "stalled" if own.outcome == "converged" and outdone else own.outcome
 
 
 def _late_costs(run: Run, rows: Rows) -> np.ndarray:
@@ -89,7 +102,7 @@ def _progress(run: Run, late: np.ndarray, baseline: float, gap: float | None) ->
         return "converged"
     is_falling = fall > (0.05 if noisy else 0.02) * cost
     if gap is not None and not run.settings.hidden:
-        if gap <= (0.1 if noisy else 0.01) * cost:
+        if gap <= (0.1 if noisy else 0.01) * min(cost, baseline):
             return "improving" if is_falling and run.data.classes else "converged"
         if fall >= 0.1 * gap and fall > 0.002 * cost:
             return "improving"
@@ -99,7 +112,7 @@ def _progress(run: Run, late: np.ndarray, baseline: float, gap: float | None) ->
         ):
             return "stalled"
         return "improving" if is_falling else "converged"
-    learned_little = cost > 0.9 * baseline
+    learned_little = cost > 0.9 * min(baseline, run.cost[0])
     if fall > (0.1 if learned_little else 0.02) * cost and is_falling:
         return "improving"
     return "stalled" if learned_little else "converged"
