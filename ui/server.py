@@ -11,7 +11,6 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-import plotly.graph_objects as go
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
@@ -108,8 +107,6 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Starlette moves any upload past this size into a temporary file. Zero means never.
     MultiPartParser.spool_max_size = 0
     _zipped("plotly.min.js")
-    # Plotly loads its schema on first use, which the first visitor to see a still chart would wait for.
-    go.Figure([go.Scatter(marker={"size": 1}), go.Bar()], {"xaxis": {"range": [0, 1]}}).to_json()
     gc.freeze()
     tidying = asyncio.create_task(_keep_tidy())
     yield

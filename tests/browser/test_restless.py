@@ -25,10 +25,10 @@ def test_a_random_walk_meets_no_traceback_console_error_or_stale_picture(server,
             any_of(page.get_by_role("option"))
 
     def rates():
-        # Several in a row, without waiting for the page.
+        # Several in a row, without waiting for the page. In mid-rerun it can have an old box beside the new.
         for _ in range(chance.randint(1, 3)):
             if (box := page.get_by_role("textbox", name="Or type it")).count():
-                box.fill(chance.choice(["1e-15", "0.003", "0.4", "7", "1000", "-1", "fast"]))
+                box.first.fill(chance.choice(["1e-15", "0.003", "0.4", "7", "1000", "-1", "fast"]))
                 page.keyboard.press("Enter")
 
     def inside(button, action):

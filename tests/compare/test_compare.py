@@ -9,6 +9,7 @@ from engine.diagnosis import judge_outcome
 from engine.rate_map import NORMALIZATIONS, planning, rate_map
 from engine.work import finish
 from ui import links, race
+from ui.charts.rate_map import cell_at
 
 
 def built_in(name):
@@ -85,6 +86,26 @@ def test_each_normalization_of_the_map_reaches_both_stalling_and_failure(name):
             ]
         run = engine.train(data, replace(settings, normalization=kind, learning_rate=grid.rates[20]))
         assert outcomes[20] == judge_outcome(run)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"), [("moons", {"steps": 400}), ("line", {"l2": 0.01}), ("digits", {"steps": 30})]
+)
+def test_the_map_does_not_call_a_plateau_converged(name, changes):
+    data, settings = built_in(name)
+    grid = rate_map(data, replace(settings, **changes))
+    for kind in NORMALIZATIONS:
+        cells = [grid.cells[kind, rate] for rate in grid.rates]
+        lowest = min(cell.alone.cost for cell in cells if cell.outcome in ("improving", "converged"))
+        assert cells[0].outcome == "stalled"
+        for cell in cells:
+            assert cell.outcome != "converged" or cell.alone.cost < lowest + 0.25 * cell.alone.baseline
+
+
+def test_a_point_of_the_map_belongs_to_the_nearest_cell():
+    grid = finish(planning(*built_in("line")))
+    assert cell_at(grid, 2.9, 6.6) == ("zscore", grid.rates[7])
+    assert cell_at(grid, 4.0, -0.7) == ("robust", grid.rates[0])
 
 
 def test_a_stopped_map_keeps_its_cells_and_carries_on():

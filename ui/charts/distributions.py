@@ -84,7 +84,7 @@ def figure(columns: Sequence[Distribution], kind: Normalization, language: str) 
             "text": [names[row] for row in rows],
             "customdata": np.column_stack([np.concatenate(values), x]).tolist(),
             "hovertemplate": f"{hover.sentence(language)}<extra></extra>",
-            "marker": {"symbol": symbols.tolist(), "size": size.tolist(), **look},
+            "marker": {"symbol": symbols.tolist(), "size": size.tolist(), "line": {"width": 0}, **look},
         }
 
     names = [chart_text(column.name, 40) for column in columns]

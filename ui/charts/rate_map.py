@@ -21,8 +21,8 @@ LOOKS = {
 }
 
 
-def figure(grid: RateMap, ink: str) -> dict[str, Any]:
-    """Cells are bars, since Plotly lets a bar be clicked and a heatmap not. Each carries (column, row)."""
+def figure(grid: RateMap) -> dict[str, Any]:
+    """Cells are bars, so that each outcome has a colour and an entry in the legend."""
     cells, traces = dict(grid.cells), []
     for outcome, (sign, color, opacity) in LOOKS.items():
         name = plain(f"card.outcome.{outcome}")
@@ -39,7 +39,7 @@ def figure(grid: RateMap, ink: str) -> dict[str, Any]:
             for kind, rate, cost in own
         ]
         traces.append(
-            {"type": "bar", "orientation": "h", "name": f"{sign} {name}", "width": 0.92, "customdata": places}
+            {"type": "bar", "orientation": "h", "name": f"{sign} {name}", "width": 0.92}
             | {
                 "base": [column + 0.01 for column, _ in places],
                 "x": [0.98] * len(own),
@@ -56,13 +56,13 @@ def figure(grid: RateMap, ink: str) -> dict[str, Any]:
                 "constraintext": "none",
                 "textangle": 0,
             }
-            | {"textfont": {"size": 11, "color": ink}, "marker": {"color": color, "opacity": opacity}}
+            | {"textfont": {"size": 11, "color": "ink"}, "marker": {"color": color, "opacity": opacity}}
         )
     limits = [_limit(grid, NORMALIZATIONS.index(kind), limit) for kind, limit in grid.limits.items()]
     if limits:
         name = plain("compare.map.limit")
         traces.append(
-            style.line_key(name, ink)
+            style.line_key(name, "ink")
             | {key: [v for line in limits for v in line[key]] for key in "xy"}
             | {"hoverinfo": "skip"}
         )
@@ -87,6 +87,12 @@ def figure(grid: RateMap, ink: str) -> dict[str, Any]:
         },
         margin={"l": 76, "r": 4, "t": 48, "b": 2},
     )
+
+
+def cell_at(grid: RateMap, x: float, y: float) -> tuple[str, float]:
+    """The normalization and rate nearest to a point of the figure."""
+    column, row = np.clip([math.floor(x), round(y)], 0, [len(NORMALIZATIONS) - 1, len(grid.rates) - 1])
+    return NORMALIZATIONS[column], grid.rates[row]
 
 
 def _limit(grid: RateMap, column: int, limit: float) -> dict[str, list[float | None]]:

@@ -8,11 +8,11 @@ from engine.rate_map import NORMALIZATIONS, RATES, RateMap, planning
 
 from .. import jobs, navigation, state, store
 from ..charts import rate_map
+from ..player.component import still
 from ..text import plain, t
 
 # A map that takes longer than this is drawn as it fills in.
 QUICK_SECONDS = 1.5
-_CONFIG = {"displayModeBar": False}
 
 
 def draw(experiment: Experiment, run: Run) -> None:
@@ -21,7 +21,7 @@ def draw(experiment: Experiment, run: Run) -> None:
     chart_column, side = st.columns([2.4, 1], gap="medium")
     side.markdown(t("compare.map.about", rates=RATES, steps=base.settings.steps))
     progress, chart = side.container(), chart_column.empty()
-    ink = "#e8ecf2" if st.context.theme.type == "dark" else "#1b2430"
+    label = plain("compare.tab.map")
     size = 40 * run.data.frame.size + 100_000
     with progress:
         grid = store.computed(
@@ -37,17 +37,16 @@ def draw(experiment: Experiment, run: Run) -> None:
             if all((kind, rate) in grid.cells for rate in grid.rates):
                 continue
             if is_slow:
-                chart.plotly_chart(rate_map.figure(grid, ink), key=f"map-before-{kind}", config=_CONFIG)
+                with chart.container():
+                    still(rate_map.figure(grid), key=f"map-before-{kind}", label=label)
             if not jobs.run_visibly(grid.filling(kind), t("compare.map.working"), ("map", base, kind)):
                 break
-    clicked = chart.plotly_chart(
-        rate_map.figure(grid, ink), key="map", on_select="rerun", selection_mode="points", config=_CONFIG
-    )
-    for point in clicked["selection"]["points"]:
-        if place := point.get("customdata"):
-            column, row = place.values() if isinstance(place, dict) else place
-            # Streamlit first writes this query to the current page's history entry, where Back must find the map.
-            navigation.go("playground", _link(base, NORMALIZATIONS[column], grid.rates[row]) | {"tab": "map"})
+    with chart.container():
+        click = still(rate_map.figure(grid), key="map", label=label, clickable=True)
+    if click:
+        # Streamlit first writes this query to the current page's history entry, where Back must find the map.
+        cell = rate_map.cell_at(grid, click["x"], click["y"])
+        navigation.go("playground", _link(base, *cell) | {"tab": "map"})
     with side:
         _findings(grid)
         _opener(base, grid)

@@ -16,6 +16,7 @@ from .. import store
 from ..charts import distributions
 from ..charts.distributions import Distribution
 from ..controls import fields
+from ..player.component import still
 from ..text import language, plain, t
 from . import notes, split
 
@@ -82,13 +83,9 @@ def draw(experiment: Experiment, run: Run) -> None:
         place.markdown(
             f"**{t(f'ui.choice.normalization.{kind}')}**{badge}  \n:gray[:small[{t(f'datapage.formula.{kind}')}]]"
         )
-        figure = distributions.figure(columns, kind, language())
-        place.plotly_chart(
-            figure,
-            key=f"distribution-{kind}",
-            height=figure["layout"]["height"],
-            config={"displayModeBar": False},
-        )
+        with place:
+            figure = distributions.figure(columns, kind, language())
+            still(figure, key=f"distribution-{kind}", label=plain(f"ui.choice.normalization.{kind}"))
     st.caption(t("datapage.scaling.legend"))
     notes.draw(remarks)
     st.markdown(f"**{t('datapage.scaling.fitted')}**")

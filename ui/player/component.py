@@ -1,12 +1,14 @@
-"""The player as a Streamlit element. Streamlit carries the scene and the events; frames go by plain HTTP."""
+"""The player, or a still chart, as a Streamlit element. It carries the scene and the events; frames go by HTTP."""
 
 import hashlib
+import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from .. import server, state
+from ..text import plain
 from ..visitors import visitor
 from .screens import Screen
 from .show import Show
@@ -60,17 +62,31 @@ def player(
         "scale": 1.5 if state.is_projector() else 1,
         "seek": st.session_state.get(f"{key}-seek"),
     }
+    data = {"frames": f"{server.root()}/frames/{screens[key].token}", "scene": scene}
+    result = _mount(key, data, f"clamp(400px,100vh - {reserve}px,1000px)", on_event)
+    return bool(result.get("ended") == name)
+
+
+def still(figure: dict[str, Any], *, key: str, label: str, clickable: bool = False) -> dict[str, Any] | None:
+    """Draw a figure that has a height and no steps. Returns the `x` and `y` of a click, in the rerun after it."""
+    scene = {
+        # JSON has no NaN or Infinity, and Plotly leaves a gap for null.
+        "figure": json.loads(json.dumps(figure), parse_constant=lambda _: None),
+        "name": key,
+        "label": label,
+        "clickable": clickable,
+        "labels": {"save_image": plain("player.button.save_image")},
+    }
+    return _mount(key, {"scene": scene}, f"{figure['layout']['height']}px").get("event")
+
+
+def _mount(key: str, data: dict[str, Any], height: str, on_event: Callable[[], None] = lambda: None) -> Any:
     # Registering again is cheap, and a component that is registered on import would miss a later runtime.
     mount = st.components.v2.component("descent_lab_player", js=_LOADER, isolate_styles=False)
-    data = {
-        "assets": server.assets_url(),
-        "frames": f"{server.root()}/frames/{screens[key].token}",
-        "scene": scene,
-    }
-    # Room is kept from the start, so that the page does not jump when the player has loaded.
-    st.html(f"<style>.st-key-{key}{{min-height:clamp(400px,100vh - {reserve}px,1000px)}}</style>")
-    result = mount(key=key, data=data, on_event_change=on_event, on_ended_change=lambda: None)
-    return bool(result.get("ended") == name)
+    # Room is kept from the start, so that the page does not jump when Plotly has loaded.
+    st.html(f"<style>.st-key-{key}{{min-height:{height}}}</style>")
+    data = data | {"assets": server.assets_url()}
+    return mount(key=key, data=data, on_event_change=on_event, on_ended_change=lambda: None)
 
 
 def seek(key: str, step: int) -> None:

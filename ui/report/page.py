@@ -81,7 +81,7 @@ def _player(recorded: Recording) -> dict[str, str]:
     modules = {
         f"lab/{name}": "data:text/javascript;base64," + _base64(re.sub(rb'from "\./', b'from "lab/', code))
         for name, code in files.items()
-        if name.endswith(".js") and name not in ("plotly.min.js", "streamlit.js")
+        if name.endswith(".js") and name not in ("plotly.min.js", "streamlit.js", "still.js")
     }
     return {
         "styles": files["player.css"].decode() + (_HERE / "report.css").read_text(encoding="utf-8"),

@@ -46,6 +46,7 @@ export class Chart {
     for (const [key, part] of Object.entries(this.drawing.layout)) layout[key] = { ...layout[key], ...part };
     layout.margin = Object.fromEntries(Object.entries(layout.margin).map(([side, size]) => [side, size * scale]));
     layout.modebar = { bgcolor: "paper", color: "#8a93a0", activecolor: "ink" };
+    layout.hoverlabel = { bgcolor: "paper", bordercolor: "ink", font: layout.font };
     // A zoom lasts until the axes themselves change.
     layout.uirevision = JSON.stringify([this.name, layout.xaxis?.range, layout.yaxis?.range]);
     const data = [...this.figure.data, ...this.drawing.traces, ...(this.hovering ? hoverTraces(this.marks, this.step) : [])];
@@ -81,7 +82,8 @@ export class Chart {
   config() {
     const { Plotly, labels } = this.look;
     const save = { name: "save", title: labels.save_image, icon: Plotly.Icons.camera, click: () => this.saveImage() };
-    const tools = this.figure.layout.scene ? ["resetCameraLastSave3d"] : ["zoom2d", "pan2d", "resetScale2d"];
+    const { scene, xaxis } = this.figure.layout;
+    const tools = scene ? ["resetCameraLastSave3d"] : xaxis?.fixedrange ? [] : ["zoom2d", "pan2d", "resetScale2d"];
     this.configs ??= {};
     return (this.configs[tools[0]] ??= { displaylogo: false, showTips: false, doubleClick: "reset", modeBarButtons: [[save, ...tools]] });
   }

@@ -13,3 +13,9 @@ export function element(tag, properties = {}, ...children) {
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
+
+// What a chart needs to match the theme around it.
+export function lookOf(root) {
+  const style = getComputedStyle(root);
+  return { font: style.fontFamily, ink: style.color, paper: style.getPropertyValue("--paper").trim() };
+}

@@ -43,7 +43,6 @@ export function hoverTraces(marks, step) {
       yaxis: `y${mark.axes ?? ""}`,
       opacity: 0,
       hoverinfo: "text",
-      hoverlabel: { bgcolor: "paper", bordercolor: "ink", font: { color: "ink" } },
       showlegend: false,
     }));
 }

@@ -1,6 +1,6 @@
 // The player. It takes a scene and a source of frames, and emits events. It knows nothing of models or Streamlit.
 
-import { element, setText } from "./dom.js";
+import { element, lookOf, setText } from "./dom.js";
 import { Playback } from "./playback.js";
 import { Slot } from "./slot.js";
 import { Transport } from "./transport.js";
@@ -43,12 +43,9 @@ export class Player {
     const { root, scene, look } = this;
     root.style.setProperty("--reserve", `${scene.reserve}px`);
     root.style.setProperty("--scale", scene.scale);
-    const style = getComputedStyle(root);
-    Object.assign(look, { labels: scene.labels, scale: scene.scale, font: style.fontFamily, ink: style.color });
-    const paper = style.getPropertyValue("--paper").trim();
-    const changed = look.paper && paper !== look.paper;
-    look.paper = paper;
-    if (changed) for (const slot of this.slots) slot.chart.replot();
+    const { paper } = look;
+    Object.assign(look, lookOf(root), { labels: scene.labels, scale: scene.scale });
+    if (paper && paper !== look.paper) for (const slot of this.slots) slot.chart.replot();
   }
 
   arrange(rows) {

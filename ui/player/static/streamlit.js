@@ -13,6 +13,7 @@ function attach(tag, address, properties) {
 const ready = Promise.all([
   attach("script", ["src", "plotly.min.js"]).then(() => window.Plotly),
   import("./player.js"),
+  import("./still.js"),
   import("./wire.js"),
   attach("link", ["href", "player.css"], { rel: "stylesheet" }),
 ]);
@@ -28,9 +29,9 @@ export async function render(component) {
   if (!mounted.has(parentElement)) mounted.set(parentElement, {});
   const mount = mounted.get(parentElement);
   mount.component = component;
-  const [Plotly, { Player }, { serverSource }] = await ready;
+  const [Plotly, { Player }, { Still }, { serverSource }] = await ready;
   if (mounted.get(parentElement)?.component !== component) return;
-  mount.player ??= new Player(parentElement, Plotly, (event) => {
+  mount.player ??= new (data.frames ? Player : Still)(parentElement, Plotly, (event) => {
     // State outlives a rerun that happens to be under way, and a trigger does not.
     if (event.type === "ended") onceNoDialogIsOpen(() => mount.component.setStateValue("ended", event.identity));
     else mount.component.setTriggerValue("event", event);

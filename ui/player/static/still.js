@@ -1,0 +1,32 @@
+// A chart with no steps. It is drawn as the player's are, so that a page loads Plotly only once.
+
+import { Chart } from "./chart.js";
+import { element, lookOf } from "./dom.js";
+
+const NOTHING_MOVES = { marks: [], traces: [], layout: {} };
+
+export class Still {
+  constructor(parent, Plotly, onEvent) {
+    this.chart = new Chart({ Plotly }, (place) => this.clickable && onEvent({ type: "click", ...place }));
+    this.root = element("div", { className: "lab-player" }, this.chart.root);
+    parent.append(this.root);
+  }
+
+  load({ name, label, figure, clickable, labels }) {
+    const { root, chart } = this;
+    this.clickable = clickable;
+    root.style.height = `${figure.layout.height}px`;
+    chart.root.setAttribute("aria-label", label);
+    chart.root.classList.toggle("lab-clickable", clickable);
+    Object.assign(chart.look, lookOf(root), { labels, scale: 1 });
+    // A task of its own, so that the page around it shows first.
+    clearTimeout(this.drawing);
+    this.drawing = setTimeout(() => chart.show(name, figure, NOTHING_MOVES, { index: 0, step: 0 }));
+  }
+
+  destroy() {
+    clearTimeout(this.drawing);
+    this.chart.destroy();
+    this.root.remove();
+  }
+}
