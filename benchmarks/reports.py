@@ -1,5 +1,6 @@
 """How large a report is, and how long it takes to make, from the smallest runs to the largest allowed."""
 
+import logging
 import time
 
 from engine import Dense, Experiment
@@ -21,6 +22,7 @@ CASES = {
 
 
 def main() -> None:
+    logging.disable(logging.WARNING)  # Streamlit warns at every sentence that it has no visitor
     print("| run | MB | CPU seconds, after training and without the diagnosis |\n| --- | --- | --- |")
     for name, experiment in CASES.items():
         show = shows.single(experiment)

@@ -6,12 +6,14 @@ python -m scripts.record_animation
 import io
 import time
 
+import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, chromium, player, serving, settle
 
 WIDTH, HEIGHT, SHRINK = 1280, 720, 0.75
+FASTER = 3
 
 
 def main() -> None:
@@ -26,7 +28,7 @@ def main() -> None:
             pictures.append(
                 picture.resize((int(WIDTH * SHRINK), int(HEIGHT * SHRINK)), Image.Resampling.LANCZOS)
             )
-            durations.append(1000 * (hold or time.monotonic() - began))
+            durations.append(1000 * (hold or (time.monotonic() - began) / FASTER))
 
         def click_and_watch(button: str) -> None:
             page.get_by_role("button", name=button).first.click()
@@ -35,7 +37,7 @@ def main() -> None:
                 shoot()
             expect(page.locator(".st-key-card .stMarkdownBadge")).to_be_visible()
             settle(page)
-            shoot(hold=4.5)
+            shoot(hold=4)
 
         page.goto(f"{server.url}/?dataset=line&normalization=none&learning_rate=0.1&steps=100")
         expect(player(page)).to_be_visible()
@@ -43,9 +45,9 @@ def main() -> None:
         shoot(hold=1.2)
         click_and_watch("Play")
         click_and_watch("Apply the fix")
-    palette = pictures[len(pictures) // 2].copy()
-    palette.paste(pictures[-1].resize((palette.width // 3, palette.height // 3)))
-    palette = palette.quantize(255)
+    # One palette for all pictures keeps the file small. The held ones have every colour between them.
+    held = [picture for picture, duration in zip(pictures, durations, strict=True) if duration > 1000]
+    palette = Image.fromarray(np.vstack(held)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
     first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
     first.save(
         ROOT / "docs/images/nan-and-fix.gif", save_all=True, append_images=rest, duration=durations, loop=0

@@ -20,6 +20,9 @@ def test_a_random_walk_meets_no_traceback_console_error_or_stale_picture(server,
 
     def pick(label):
         if (box := page.get_by_role("combobox", name=label)).count():
+            # A list of options closes when the page scrolls.
+            box.first.scroll_into_view_if_needed()
+            settle(page)
             box.first.click()
             page.get_by_role("option").first.wait_for()
             any_of(page.get_by_role("option"))
