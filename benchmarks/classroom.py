@@ -167,11 +167,16 @@ def upload(server: Server) -> None:
         running = uploader.submit(huge_upload)
         lesson(server, 30, own_experiment(1), "30 students beside an upload of 300,000 x 50, and its run")
         running.result()
+    leave(server)
 
 
 def memory(server: Server) -> None:
     for wave in range(6):
         lesson(server, 60, own_experiment(2 + wave), f"Class {wave + 1}, in new tabs")
+    leave(server)
+
+
+def leave(server: Server) -> None:
     time.sleep(GRACE_SECONDS + 2 * TIDY_SECONDS)
     print(f"After every tab has closed: {megabytes(server):.0f} MB")
 
