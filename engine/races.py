@@ -83,15 +83,18 @@ def standings(runs: Sequence[Run]) -> Work[list[Standing]]:
             run.score(run.prepared.test) if run.prepared.test else None,
         )
         steps = None if arrived is None else arrived * min(run.batches.per_epoch, len(run.cost))
-        alike = (end for other, end in zip(runs, endings, strict=True) if _differ_in_rate_alone(run, other))
+        alike = (end for other, end in zip(runs, endings, strict=True) if _goal(other) == _goal(run))
         cost = ended.cost * run.prepared.transform.cost_unit
         found.append(Standing(outcome_among(ended, alike), cost, train, test, steps))
         yield 1.0
     return found
 
 
-def _differ_in_rate_alone(one: Run, other: Run) -> bool:
-    return replace(one.settings, learning_rate=other.settings.learning_rate) == other.settings
+def _goal(run: Run) -> tuple[object, ...]:
+    """What decides the best fit that a run could reach. Scaling matters only to a penalty."""
+    settings = run.settings
+    penalty = (settings.l1, settings.l2, settings.normalization, settings.scale_target)
+    return settings.hidden, penalty if settings.l1 or settings.l2 else None
 
 
 def _by_epoch(run: Run) -> np.ndarray:

@@ -58,10 +58,12 @@ def ending(run: Run) -> Ending:
     return Ending(_progress(run, late, baseline, gap), cost, baseline, gap)
 
 
-def outcome_among(own: Ending, other_rates: Iterable[Ending]) -> Outcome:
-    """A curve is as flat on a plateau as at the bottom. The same run at other rates tells the two apart."""
-    lowest = min((other.cost for other in other_rates if other.outcome in HEALTHY), default=own.cost)
-    outdone = lowest < own.cost - FAR_LOWER * own.baseline
+def outcome_among(own: Ending, same_model: Iterable[Ending]) -> Outcome:
+    """A curve is as flat on a plateau as at the bottom. Other runs of the same model tell the two apart."""
+    far_lower = own.cost / own.baseline - FAR_LOWER
+    outdone = any(
+        other.outcome in HEALTHY and other.cost / other.baseline < far_lower for other in same_model
+    )
     return "stalled" if own.outcome == "converged" and outdone else own.outcome
 
 

@@ -102,6 +102,14 @@ def test_the_map_does_not_call_a_plateau_converged(name, changes):
             assert cell.outcome != "converged" or cell.alone.cost < lowest + 0.25 * cell.alone.baseline
 
 
+def test_a_flat_run_is_stalled_beside_a_far_better_one_of_the_same_model_only():
+    data, good = built_in("moons")
+    rivals = [good, replace(good, normalization="minmax"), replace(good, hidden=())]
+    runs = [engine.train(data, settings) for settings in rivals]
+    assert [judge_outcome(run) for run in runs[1:]] == ["converged", "converged"]
+    assert [one.outcome for one in finish(races.standings(runs))[1:]] == ["stalled", "converged"]
+
+
 def test_a_point_of_the_map_belongs_to_the_nearest_cell():
     grid = finish(planning(*built_in("line")))
     assert cell_at(grid, 2.9, 6.6) == ("zscore", grid.rates[7])
