@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields, is_dataclass, replace
 from typing import Any
 
+from pydantic_core import from_json
+
 from engine import BuiltIn, Experiment, InputError, Settings, Upload
 from engine.checking import checked
 from engine.experiment import Source
@@ -75,8 +77,9 @@ def read_field(owner: type, name: str, text: str) -> Any:
             value = [dict(zip(("units", "activation"), pair, strict=False)) for pair in value]
     elif name in _JSON_FIELDS:
         try:
-            value = json.loads(text)
-        except (ValueError, RecursionError):
+            # Unlike json.loads, it refuses half of a surrogate pair, which no page could show.
+            value = from_json(text)
+        except ValueError:
             raise InputError("settings.malformed", name=name, value=text) from None
     value = checked(owner, name, value)
     limits.check_field(name, value)

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from engine import BuiltIn, Dense, Experiment, ReadOptions, Settings, Upload
@@ -90,6 +90,7 @@ def test_a_link_gives_back_its_experiment(experiment):
 
 
 @given(experiments, nonsense)
+@example(Experiment.starting("line"), '["\\ud800"]')
 def test_a_bad_parameter_is_named_and_the_rest_still_load(experiment, text):
     whole = links.to_query(experiment)
     for name in whole.keys() - {"dataset"}:
