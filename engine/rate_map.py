@@ -23,9 +23,8 @@ CHECKPOINTS = 8
 
 @dataclass(frozen=True)
 class Cell:
-    outcome: Outcome
-    cost: float  # the final training cost, in the target's original units
     alone: Ending  # as judged without the other rates
+    cost: float  # the final training cost, in the target's original units
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,12 @@ class RateMap:
     def share_done(self) -> float:
         return len(self.cells) / (len(self.rates) * len(NORMALIZATIONS))
 
+    def outcomes(self, normalization: Normalization) -> dict[float, Outcome]:
+        """By rate, for the cells that are done. Each is judged beside the others."""
+        done = [rate for rate in self.rates if (normalization, rate) in self.cells]
+        endings = [self.cells[normalization, rate].alone for rate in done]
+        return {rate: outcome_among(ended, endings) for rate, ended in zip(done, endings, strict=True)}
+
     def filling(self, normalization: Normalization) -> Work[bool]:
         """Train the cells of one normalization that are still missing."""
         missing = [rate for rate in self.rates if (normalization, rate) not in self.cells]
@@ -53,13 +58,8 @@ class RateMap:
             for run in chunk:
                 ended = ending(run)
                 cost = ended.cost * run.prepared.transform.cost_unit
-                self.cells[normalization, run.settings.learning_rate] = Cell(ended.outcome, cost, ended)
+                self.cells[normalization, run.settings.learning_rate] = Cell(ended, cost)
                 yield self.share_done
-        column = {rate: self.cells[normalization, rate] for rate in self.rates}
-        for rate, cell in column.items():
-            outcome = outcome_among(cell.alone, (other.alone for other in column.values()))
-            if outcome != cell.outcome:
-                self.cells[normalization, rate] = replace(cell, outcome=outcome)
         return True
 
 

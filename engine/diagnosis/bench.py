@@ -100,8 +100,8 @@ def measure(run: Run, settings: Settings) -> Trial:
     trained, tested = run.score(train), run.score(run.prepared.test) if run.prepared.test else None
     fit = trained.quality if math.isfinite(trained.quality) else -math.inf
     held_out = tested.quality if tested and math.isfinite(tested.quality) else fit
-    overshot, left = bool(run.cost.max() > 1.5 * run.cost[0]), ended.cost / ended.baseline
-    return Trial(settings, ended, fit, held_out, left, overshot, tested.cost if tested else None)
+    overshot = bool(run.cost.max() > 1.5 * run.cost[0])
+    return Trial(settings, ended, fit, held_out, ended.left, overshot, tested.cost if tested else None)
 
 
 def best_of(trials: list[Trial]) -> Trial:

@@ -61,7 +61,7 @@ class Inquiry:
         return trial.is_healthy and trial.fit >= best.fit - margin and trial.left <= best.left + 0.45
 
     def _as_it_stands(self) -> Trial:
-        """The run itself, until a change has been adopted."""
+        """The run itself, or its rerun on the bench where that is the fairer match for the other trials."""
         rerun = self.trials[0]
         changed = self.causes or self.settings.cost_form != self.run.settings.cost_form
         # The bench has fewer rows, which can be so much easier to fit that they outshine a perfect run.

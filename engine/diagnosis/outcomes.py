@@ -34,6 +34,11 @@ class Ending:
     # How far the last layer alone could still lower the cost. Exact for least squares; for classes, at least this.
     gap: float | None = None
 
+    @property
+    def left(self) -> float:
+        """The cost as a share of the baseline's, which no scaling changes."""
+        return self.cost / self.baseline
+
 
 def judge_outcome(run: Run) -> Outcome:
     return ending(run).outcome
@@ -60,10 +65,7 @@ def ending(run: Run) -> Ending:
 
 def outcome_among(own: Ending, same_model: Iterable[Ending]) -> Outcome:
     """A curve is as flat on a plateau as at the bottom. Other runs of the same model tell the two apart."""
-    far_lower = own.cost / own.baseline - FAR_LOWER
-    outdone = any(
-        other.outcome in HEALTHY and other.cost / other.baseline < far_lower for other in same_model
-    )
+    outdone = any(other.outcome in HEALTHY and other.left < own.left - FAR_LOWER for other in same_model)
     return "stalled" if own.outcome == "converged" and outdone else own.outcome
 
 

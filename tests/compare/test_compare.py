@@ -78,7 +78,7 @@ def test_each_normalization_of_the_map_reaches_both_stalling_and_failure(name):
     grid = rate_map(data, settings)
     assert len(set(grid.rates)) == 48
     for kind in NORMALIZATIONS:
-        outcomes = [grid.cells[kind, rate].outcome for rate in grid.rates]
+        outcomes = [grid.outcomes(kind)[rate] for rate in grid.rates]
         assert "stalled" in outcomes and {"diverged", "oscillating"} & set(outcomes)
         if kind in grid.limits:
             assert [outcome == "diverged" for outcome in outcomes] == [
@@ -95,11 +95,19 @@ def test_the_map_does_not_call_a_plateau_converged(name, changes):
     data, settings = built_in(name)
     grid = rate_map(data, replace(settings, **changes))
     for kind in NORMALIZATIONS:
-        cells = [grid.cells[kind, rate] for rate in grid.rates]
-        lowest = min(cell.alone.cost for cell in cells if cell.outcome in ("improving", "converged"))
-        assert cells[0].outcome == "stalled"
-        for cell in cells:
-            assert cell.outcome != "converged" or cell.alone.cost < lowest + 0.25 * cell.alone.baseline
+        outcomes = grid.outcomes(kind)
+        cells = [(outcomes[rate], grid.cells[kind, rate].alone) for rate in grid.rates]
+        lowest = min(ended.cost for outcome, ended in cells if outcome in ("improving", "converged"))
+        assert outcomes[grid.rates[0]] == "stalled"
+        for outcome, ended in cells:
+            assert outcome != "converged" or ended.cost < lowest + 0.25 * ended.baseline
+
+
+def test_a_map_stopped_on_a_columns_last_cell_still_tells_a_plateau():
+    grid = finish(planning(*built_in("moons")))
+    next(share for share in grid.filling("minmax") if len(grid.cells) == 48)
+    flat = [rate for (_, rate), cell in grid.cells.items() if cell.alone.outcome == "converged"]
+    assert {grid.outcomes("minmax")[rate] for rate in flat} == {"stalled"}
 
 
 def test_a_flat_run_is_stalled_beside_a_far_better_one_of_the_same_model_only():

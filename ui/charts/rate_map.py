@@ -23,10 +23,13 @@ LOOKS = {
 
 def figure(grid: RateMap) -> dict[str, Any]:
     """Cells are bars, so that each outcome has a colour and an entry in the legend."""
-    cells, traces = dict(grid.cells), []
+    judged = {
+        (kind, rate): outcome for kind in NORMALIZATIONS for rate, outcome in grid.outcomes(kind).items()
+    }
+    traces = []
     for outcome, (sign, color, opacity) in LOOKS.items():
         name = plain(f"card.outcome.{outcome}")
-        own = [(*place, cell.cost) for place, cell in cells.items() if cell.outcome == outcome]
+        own = [(*place, grid.cells[place].cost) for place in judged if judged[place] == outcome]
         places = [[NORMALIZATIONS.index(kind), grid.rates.index(rate)] for kind, rate, _ in own]
         hover = [
             plain(

@@ -44,8 +44,8 @@ def draw(experiment: Experiment, run: Run) -> None:
     with chart.container():
         click = still(rate_map.figure(grid), key="map", label=label, clickable=True)
     if click:
-        # Streamlit first writes this query to the current page's history entry, where Back must find the map.
         cell = rate_map.cell_at(grid, click["x"], click["y"])
+        # Streamlit first writes this query to the current page's history entry, where Back must find the map.
         navigation.go("playground", _link(base, *cell) | {"tab": "map"})
     with side:
         _findings(grid)
@@ -61,9 +61,10 @@ def _findings(grid: RateMap) -> None:
         return
     lines = []
     for kind in NORMALIZATIONS:
-        cells = {rate: grid.cells[kind, rate] for rate in grid.rates}
         steady = {
-            rate: cell.cost for rate, cell in cells.items() if cell.outcome not in ("diverged", "oscillating")
+            rate: grid.cells[kind, rate].cost
+            for rate, outcome in grid.outcomes(kind).items()
+            if outcome not in ("diverged", "oscillating")
         }
         facts = {"normalization": plain(f"ui.choice.normalization.{kind}"), "limit": grid.limits.get(kind)}
         if not steady:
@@ -79,7 +80,7 @@ def _findings(grid: RateMap) -> None:
             )
         )
     st.markdown("\n".join(f"- {line}" for line in lines))
-    if not any(cell.outcome == "diverged" for cell in grid.cells.values()):
+    if not any(cell.alone.outcome == "diverged" for cell in grid.cells.values()):
         st.caption(t("compare.map.no_blow_up", rate=grid.rates[-1]))
 
 
