@@ -10,8 +10,11 @@ from hypothesis import strategies as st
 
 import engine
 from engine.data.builtin import STARTING_SETTINGS
+from engine.rate_map import NORMALIZATIONS, rate_map
 from engine.work import finish
 from ui import jobs, shows
+from ui.charts import distributions
+from ui.charts import rate_map as map_chart
 from ui.charts.cost_axis import CostAxis, thinned
 from ui.player.show import FrameRequest
 from ui.player.wire import unpack
@@ -53,6 +56,14 @@ def test_every_view_of_every_table_is_a_valid_plotly_figure(name, changes):
         assert {"log", "weights0", "gradients0"} < views.keys()
         for view in views.values():
             go.Figure(in_plotlys_colors(view["figure"])).update_layout(in_plotlys_colors(view["layout"]))
+
+
+def test_the_still_charts_are_valid_plotly_figures():
+    line = engine.BuiltIn("line")
+    column = distributions.Distribution.of("x", np.arange(11.0), np.array([-1.0, 99]))
+    figures = [distributions.figure([column], kind, "en") for kind in NORMALIZATIONS]
+    for figure in (*figures, map_chart.figure(rate_map(line.load(), line.settings))):
+        assert go.Figure(in_plotlys_colors(figure)).layout.height > 0
 
 
 def test_frames_carry_the_runs_own_weights():
