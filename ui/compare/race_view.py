@@ -41,7 +41,7 @@ def draw() -> None:
     with st.container(key="race-status", gap="xsmall"):
         experiments, name = race.experiments(), race.lineup_name()
         if experiments:
-            st.markdown(
+            status = st.markdown(
                 t(f"compare.lineup.{name}.about" if name else "compare.own_race", count=len(experiments))
             )
     if not experiments:
@@ -59,6 +59,16 @@ def draw() -> None:
             experiments[0].source, ("standings", *experiments), standings(show.runs), t("card.working")
         ):
             _table(found, labels)
+            if ended:
+                # The table is below the fold, so its gist takes the introduction's place.
+                status.markdown(_gist(found, labels))
+
+
+def _gist(found: list[Standing], labels: list[str]) -> str:
+    runs: dict[str, list[str]] = {}
+    for standing, label in zip(found, labels, strict=True):
+        runs.setdefault(standing.outcome, []).append(literal(label))
+    return " · ".join(f"**{t(f'card.outcome.{outcome}')}**: {'; '.join(runs[outcome])}" for outcome in runs)
 
 
 def _actions(experiments: Sequence[Experiment], labels: list[str]) -> None:
