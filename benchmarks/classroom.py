@@ -20,7 +20,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import ClientConnection, connect
 
-from ui.player.wire import unpack
+from lab.player.wire import unpack
 from ui.server import TIDY_SECONDS
 from ui.visitors import GRACE_SECONDS
 

@@ -19,8 +19,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import engine
+from engine.core.scalers import MEASURES
 from engine.data.prepared import prepare
-from engine.scalers import MEASURES
 
 REPEATS = 5
 RATE = 0.01

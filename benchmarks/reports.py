@@ -4,10 +4,11 @@ import logging
 import time
 
 from engine import Dense, Experiment
-from engine.run import training
+from engine.runs.run import training
 from engine.work import finish
-from ui import shows
-from ui.report.page import Wishes, report
+from lab.player import single_run
+from lab.report.page import Wishes, report
+from lab.session import Session
 
 CASES = {
     "line": Experiment.starting("line"),
@@ -25,7 +26,7 @@ def main() -> None:
     logging.disable(logging.WARNING)  # Streamlit warns at every sentence that it has no visitor
     print("| run | MB | CPU seconds, after training and without the diagnosis |\n| --- | --- | --- |")
     for name, experiment in CASES.items():
-        show = shows.single(experiment)
+        show = single_run.show(Session(), experiment)
         finish(training(show.runs))
         began = time.process_time()
         page = finish(report([experiment], show, Wishes(with_diagnosis=False)))

@@ -7,10 +7,10 @@ from .diagnosis import Diagnosis, diagnose, suggest_rate
 from .equation import equation
 from .experiment import Experiment, Upload
 from .messages import InputError, Message
-from .run import Run
+from .runs.run import Run
+from .runs.sweep import sweep, train
 from .settings import Dense, Settings
 from .stability import stable_rate
-from .training import sweep, train
 
 __all__ = [
     "BuiltIn",

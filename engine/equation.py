@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .messages import format_number
-from .run import Run
+from .runs.run import Run
 
 FEWEST_DIGITS, MOST_DIGITS = 4, 15
 # Rounding may move an answer by this share of the range that the answers span.

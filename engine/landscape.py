@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .initializers import first_parameters
-from .network import BLOCK_NUMBERS, network_for, outputs
-from .run import SLICE_SECONDS, Run, training
-from .scores import mean_costs
+from .core.initializers import first_parameters
+from .core.network import BLOCK_NUMBERS, network_for, outputs
+from .runs.run import SLICE_SECONDS, Run, training
+from .runs.scores import mean_costs
 from .work import Work, part
 
 Pair = tuple[int, int]  # two places in the flat vector of parameters

@@ -11,8 +11,8 @@ from .diagnosis import suggesting_rate
 from .diagnosis.bench import HIGHEST_RATE, LOWEST_RATE, Bench, round_down
 from .diagnosis.outcomes import Outcome, ending, outcome_among
 from .rate_map import NORMALIZATIONS
-from .run import Run, first_true, training
-from .scores import Score
+from .runs.run import Run, first_true, training
+from .runs.scores import Score
 from .settings import Dense, Settings
 from .work import Work, part
 

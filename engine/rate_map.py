@@ -7,10 +7,10 @@ import numpy as np
 from .data.dataset import Dataset
 from .diagnosis.bench import HIGHEST_RATE
 from .diagnosis.outcomes import Ending, Outcome, ending, outcome_among
-from .run import training
+from .runs.run import training
+from .runs.sweep import chunks
 from .settings import Normalization, Settings
 from .stability import is_exact, stable_rate
-from .training import chunks
 from .work import Work, finish, part
 
 RATES = 48

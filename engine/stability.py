@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from .core.optimizers import MOMENTUM
 from .data.dataset import Dataset
 from .data.prepared import Prepared, prepare
-from .optimizers import MOMENTUM
 from .settings import Settings
 
 # The limit is this number over the curvature. Adaptive optimizers rescale their steps, and have no such limit.

@@ -1,11 +1,12 @@
 import streamlit as st
 
 from engine import BuiltIn, InputError
-from ui import navigation, state, store, uploads
+from ui import navigation, state, uploads
 from ui.controls import datasets
 from ui.controls.tools import tool
-from ui.datapage import holding, reading, roles, scaling, split
+from ui.datapage import reading, roles, scaling, split
 from ui.text import t
+from ui.visitors import visitor
 
 
 def section(name: str) -> None:
@@ -28,9 +29,9 @@ with st.container(key="data-source", horizontal=True, vertical_alignment="bottom
     )
 
 with st.container(key="status"):
-    if (waiting := holding.waiting(experiment)) and not waiting.replaces:
+    if (waiting := visitor().files.waiting(experiment)) and not waiting.replaces:
         reading.draw_waiting(waiting)
-    if missing := holding.missing(source):
+    if missing := visitor().files.missing(source):
         for name in reversed(missing.values()):
             asking = t("ui.upload.missing", file=name) if name else t("datapage.no_file")
             st.info(asking, icon=":material/upload_file:")
@@ -39,7 +40,7 @@ with st.container(key="status"):
 
 section("table")
 if isinstance(source, BuiltIn):
-    frame = store.remembered(source, ("table", source), source.table, 1_000_000)
+    frame = visitor().remembered(source, ("table", source), source.table, 1_000_000)
     left, right = st.columns([3, 2], gap="medium")
     with left:
         reading.preview(frame, source.name)
@@ -47,7 +48,7 @@ if isinstance(source, BuiltIn):
     right.caption(t(f"datasets.{source.name}.credit"))
 else:
     try:
-        table, test_table = store.tables(source)
+        table, test_table = visitor().tables(source)
     except InputError:
         reading.draw_unreadable(source)
         st.stop()

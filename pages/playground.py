@@ -3,7 +3,7 @@ from functools import partial
 import streamlit as st
 
 from engine import Message
-from ui import card, landscape_view, playground, race, sharing, state, takeaways, uploads
+from ui import card, downloads, landscape_view, playground, race_link, sharing, state, uploads
 from ui.controls import bar, formulas, rate
 from ui.controls.tools import tool
 from ui.text import t
@@ -25,9 +25,9 @@ if landscape_view.is_open():
 below, beside = st.columns([3.1, 1], gap="small") if not state.is_projector() else (st.container(), None)
 if beside:
     with beside, st.container(key="tools", horizontal=True):
-        takeaways.tools(experiment, run)
+        downloads.tools(experiment, run)
         sharing.tool([experiment])
-        race.pin_button(experiment)
+        race_link.pin_button(experiment)
         landscape_view.button()
         tool(t("ui.formula.button"), "function", "formulas", partial(formulas.draw, run))
         tool(t("card.homemade.button"), "bug_report", "homemade", partial(card.homemade, experiment, run))

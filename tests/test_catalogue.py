@@ -35,7 +35,9 @@ def test_a_translation_has_every_sentence_with_its_blanks(language):
 def test_every_code_in_the_source_is_in_the_catalogue():
     topics = "|".join({code.partition(".")[0] for code in ENGLISH})
     missing = []
-    for file in (file for folder in ("engine", "ui", "pages") for file in (ROOT / folder).rglob("*.py")):
+    for file in (
+        file for folder in ("engine", "lab", "ui", "pages") for file in (ROOT / folder).rglob("*.py")
+    ):
         for call in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             first = call.args[0] if isinstance(call, ast.Call) and call.args else None
             code = first.value if isinstance(first, ast.Constant) and isinstance(first.value, str) else ""

@@ -8,9 +8,9 @@ import streamlit as st
 from engine import BuiltIn, Diagnosis, Experiment, Run
 from engine.diagnosis import diagnosing, homemade_trials
 
-from . import state, store
-from .player import component
+from . import player, state
 from .text import say, t
+from .visitors import visitor
 
 BADGES: dict[str, tuple[Any, str]] = {
     "converged": ("green", ":material/check_circle:"),
@@ -23,8 +23,8 @@ BADGES: dict[str, tuple[Any, str]] = {
 
 def diagnosis_of(experiment: Experiment) -> Diagnosis | None:
     """Made once for everybody who runs this experiment. None if the visitor stopped it."""
-    work = diagnosing(store.run(experiment))
-    return store.computed(experiment.source, ("diagnosis", experiment), work, t("card.working"))
+    work = diagnosing(visitor().run(experiment))
+    return visitor().computed(experiment.source, ("diagnosis", experiment), work, t("card.working"))
 
 
 def introduce(experiment: Experiment) -> None:
@@ -66,7 +66,7 @@ def draw(experiment: Experiment, player_key: str) -> None:
                 st.markdown("\n".join(f"1. {say(message)}" for message in trace.messages))
                 st.button(
                     t("card.go_to_step", step=trace.step),
-                    on_click=component.seek,
+                    on_click=player.seek,
                     args=(player_key, trace.step),
                 )
         _undo_button(experiment)
@@ -94,7 +94,7 @@ def homemade(experiment: Experiment, run: Run) -> None:
     """Our safe defaults hide a learner's bug, so this tries their table and rate without them."""
     st.markdown(t("card.homemade.about", rate=run.settings.learning_rate))
     work = homemade_trials(run.data, run.settings)
-    trials = store.computed(experiment.source, ("homemade", experiment), work, t("card.homemade.working"))
+    trials = visitor().computed(experiment.source, ("homemade", experiment), work, t("card.homemade.working"))
     if trials is None:
         return
     if not any(trial.failed for trial in trials):

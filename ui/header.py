@@ -4,7 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from . import links, navigation, state
+from lab import links
+
+from . import navigation, state
 from .controls import widgets
 from .text import LANGUAGES, language, plain, t
 

@@ -3,7 +3,6 @@
 `landscape=both` in the URL opens it, and `landscape=3,7` also names the two weights of a slice.
 """
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -11,77 +10,47 @@ import streamlit as st
 
 from engine import Experiment, Message, Run
 from engine.landscape import Pair, telling_pair
-from engine.stability import is_exact, stable_rate
+from lab.charts import landscape, style
+from lab.charts.cost import CostPanel
+from lab.charts.landscape_ground import grounds, parameter_name
+from lab.player.panel import Track
+from lab.player.show import Show, Slot
+from lab.session import run_bytes
+from lab.twin import Twin, read_pair, twin_of
 
-from . import state, store
-from .charts import landscape, style
-from .charts.cost import CostPanel
-from .charts.landscape_ground import grounds, parameter_name
+from . import state
 from .controls.widgets import bound
-from .player.panel import Track
-from .player.show import Show, Slot
 from .text import language, plain, say, t
+from .visitors import visitor
 
 USUAL = "both"
-# Shares of the stable limit. Close to it, a valley's zigzag dies away slowly. Well below it, a bowl takes
-# enough steps to watch.
-RAW_SHARE, NORMALIZED_SHARE = 0.95, 0.1
 MOST_CHOICES = 1000
-
-
-@dataclass(frozen=True)
-class Twin:
-    experiment: Experiment
-    about: Message  # how its rate was chosen
 
 
 def is_open() -> bool:
     return "landscape" in st.query_params
 
 
-def twin_of(experiment: Experiment, same_rate: bool) -> Twin:
-    """A rate that suits one normalization seldom suits another, so the twin gets its own where a limit is known."""
-    is_raw = experiment.settings.normalization == "none"
-    twin = experiment.changed(normalization="zscore" if is_raw else "none")
-    data = store.dataset(twin.source)
-    limit = None if same_rate else stable_rate(data, twin.settings)
-    if not limit:
-        return Twin(twin, Message("landscape.view.same"))
-    share, code = (NORMALIZED_SHARE, "below") if is_raw else (RAW_SHARE, "near")
-    kind = "limit" if is_exact(data, twin.settings) else "guide"
-    rate = float(f"{share * limit:.3g}")
-    about = Message(f"landscape.view.{code}_{kind}", share=share, limit=limit)
-    return Twin(twin.changed(learning_rate=rate, rate_changes=()), about)
-
-
-def read_pair(text: str, run: Run) -> Pair | None:
-    try:
-        first, second = map(int, text.split(","))
-    except ValueError:
-        return None
-    return (first, second) if 0 <= min(first, second) < max(first, second) < run.model.size else None
-
-
 def show(experiment: Experiment, clickable: bool) -> Show:
-    twin, tongue = _twin(experiment).experiment, language()
-    runs = [store.run(experiment), store.run(twin)]
+    twin, lang = _twin(experiment).experiment, language()
+    runs = [visitor().run(experiment), visitor().run(twin)]
     pair = _pair(runs[0])
 
     def build() -> Show:
         kinds = [Message(f"ui.choice.normalization.{run.settings.normalization}") for run in runs]
-        tracks = [Track(run, kind.sentence(tongue)) for run, kind in zip(runs, kinds, strict=True)]
+        tracks = [Track(run, kind.sentence(lang)) for run, kind in zip(runs, kinds, strict=True)]
         slots = []
         for index, (ground, whose) in enumerate(zip(grounds(tracks, pair), ("yours", "twin"), strict=True)):
             rate = ground.run.settings.learning_rate
             title = plain(f"landscape.view.{whose}", normalization=kinds[index], rate=rate)
-            views = landscape.views(ground, tongue, clickable)
+            views = landscape.views(ground, lang, clickable)
             slots.append(Slot(title, views, 1.25, style.series_color(index)))
         raw_first = slots if experiment.settings.normalization == "none" else slots[::-1]
-        cost = Slot(plain("chart.title.cost"), [CostPanel(tracks, log, tongue) for log in (True, False)])
-        return Show(tracks, [[*raw_first, cost]], tongue, store.cache_for(experiment.source))
+        cost = Slot(plain("chart.title.cost"), [CostPanel(tracks, log, lang) for log in (True, False)])
+        return Show(tracks, [[*raw_first, cost]], lang, visitor().cache_for(experiment.source))
 
-    key, size = ("landscapes", experiment, twin, pair, tongue, clickable), sum(map(store.run_bytes, runs))
-    return store.remembered(experiment.source, key, build, size + 1_000_000)
+    key, size = ("landscapes", experiment, twin, pair, lang, clickable), sum(map(run_bytes, runs))
+    return visitor().remembered(experiment.source, key, build, size + 1_000_000)
 
 
 def start_at(click: dict[str, Any]) -> None:
@@ -147,5 +116,5 @@ def _set_same_rate(same: bool) -> None:
 
 
 def _twin(experiment: Experiment) -> Twin:
-    make = partial(twin_of, experiment, _same_rate())
-    return store.remembered(experiment.source, ("twin", experiment, _same_rate()), make)
+    make = partial(twin_of, visitor(), experiment, _same_rate())
+    return visitor().remembered(experiment.source, ("twin", experiment, _same_rate()), make)

@@ -5,9 +5,12 @@ from typing import Any
 import streamlit as st
 
 from engine import Experiment, InputError, Run
+from lab import limits
+from lab.player import single_run
+from lab.session import family
 
-from . import landscape_view, limits, shows, state, store
-from .player import component
+from . import landscape_view, player, state
+from .visitors import visitor
 
 KEY = "player"
 
@@ -20,7 +23,7 @@ def play(experiment: Experiment, reserve: int) -> bool:
         earlier = tuple(change for change in settings.rate_changes if change[0] < event["step"])
         state.edit(rate_changes=(*earlier, (event["step"], event["rate"])))
 
-    handlers: dict[str, component.Handler] = {
+    handlers: dict[str, player.Handler] = {
         "more": lambda _: state.edit(steps=min(2 * settings.steps, limits.MAX_STEPS))
     }
     if not state.is_hidden("learning_rate"):
@@ -31,12 +34,12 @@ def play(experiment: Experiment, reserve: int) -> bool:
     if landscape_view.is_open():
         show = landscape_view.show(experiment, clickable)
     else:
-        show = shows.single(experiment, earlier, clickable)
-    return component.player(
+        show = single_run.show(visitor(), experiment, earlier, clickable)
+    return player.draw(
         show,
         key=KEY,
         identity=experiment,
-        family=store.family(experiment),
+        family=family(experiment),
         handlers=handlers,
         reserve=reserve,
     )
@@ -47,7 +50,7 @@ def ghost(experiment: Experiment, key: str) -> Experiment | None:
     shown, earlier = st.session_state.get(f"{key}-shown", (None, None))
     if shown not in (None, experiment):
         only_longer = shown.changed(steps=experiment.settings.steps) == experiment
-        if component.has_played(key) and not only_longer:
+        if player.has_played(key) and not only_longer:
             earlier = shown
         if earlier == experiment or (earlier and not _comparable(earlier, experiment)):
             earlier = None
@@ -61,6 +64,6 @@ def _comparable(one: Experiment, other: Experiment) -> bool:
         return table, run.data.target, run.data.classes
 
     try:
-        return subject(store.run(one), one) == subject(store.run(other), other)
+        return subject(visitor().run(one), one) == subject(visitor().run(other), other)
     except InputError:
         return False

@@ -10,14 +10,16 @@ import streamlit as st
 import engine
 from engine import Experiment, InputError, ReadOptions, Run, Upload
 from engine.messages import format_number
-from engine.run import training
+from engine.runs.run import training
 from engine.work import Work
+from lab.exports import sheets
+from lab.exports.names import file_name
+from lab.files import UploadedFile
+from lab.session import companion_options
 
-from . import jobs, store, uploads
-from .exports import sheets
-from .exports.names import file_name
+from . import jobs, uploads
 from .text import language, literal, plain, say, t
-from .visitors import UploadedFile, visitor
+from .visitors import visitor
 
 MOST_TYPED_INPUTS = 100
 PREVIEW_ROWS = 100
@@ -99,7 +101,7 @@ def _uploaded_rows(experiment: Experiment, run: Run) -> None:
     if file is None or inputs != run.data.inputs:
         return
     try:
-        table = store.read_in_turn(file, _reading(experiment, run))
+        table = visitor().read(file, _reading(experiment, run))
         notes = [*run.prepared.transform.encoder.read(table.frame)[1], *table.notes]
         work = sheets.with_predictions(run, table.frame, language())
         rows = jobs.run_visibly(work, t("takeaways.predict.working"), (experiment, id(file)))
@@ -129,7 +131,7 @@ def _reading(experiment: Experiment, run: Run) -> ReadOptions:
     """Rows to predict need have only the inputs, so no other column's type is asked for."""
     if not isinstance(experiment.source, Upload):
         return ReadOptions()
-    options, inputs = store.companion_options(experiment.source), run.data.inputs
+    options, inputs = companion_options(experiment.source), run.data.inputs
     return replace(
         options,
         text_columns=tuple(name for name in options.text_columns if name in inputs),

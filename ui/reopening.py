@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine import BuiltIn, Experiment, InputError, Message, Run
+from lab import limits, links, race
+from lab.exports import saved
+from lab.files import UploadedFile, check_room, needed
 
-from . import jobs, limits, links, race, state, store
-from .datapage import holding, tasks
-from .exports import saved
-from .visitors import UploadedFile
+from . import jobs, state
+from .datapage import tasks
+from .visitors import visitor
 
 
 def query_of(experiments: Sequence[Experiment]) -> dict[str, str]:
@@ -44,16 +46,16 @@ def _check_race(experiments: Sequence[Experiment]) -> None:
 def _take_in(contents: saved.Saved) -> None:
     """Everything is tried first, so that nothing of a refused file is kept."""
     source = contents.experiments[0].source
-    names = holding.needed(source)
+    names = needed(source)
     files = {digest: UploadedFile(name, contents.files[digest]) for digest, name in names.items()}
-    files |= holding.held(source)
+    files |= visitor().files.held(source)
     if isinstance(source, BuiltIn):
-        data = store.dataset(source)
+        data = visitor().dataset(source)
     else:
-        tables = store.tables(source, files)
-        holding.check_room(files)
+        tables = visitor().tables(source, files)
+        check_room(files)
         data = jobs.call(partial(source.load, *tables))
     for experiment in contents.experiments:
         limits.check_run(jobs.call(partial(Run, data, experiment.settings)))
-    holding.hold(files)
-    store.dataset(source, data)
+    visitor().files.hold(files)
+    visitor().dataset(source, data)

@@ -8,7 +8,6 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 import streamlit as st
@@ -19,23 +18,13 @@ from starlette.routing import Route
 from threadpoolctl import threadpool_limits
 
 from engine import InputError
+from lab.player.assets import assets
+from lab.player.show import FrameRequest
 
-from . import jobs, visitors
-from .player import screens
-from .player.show import FrameRequest
+from . import jobs, screens, visitors
 
 TIDY_SECONDS = 20
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
-
-
-@cache
-def assets() -> dict[str, bytes]:
-    """The player's modules, and the plotly.js that ships inside the plotly package."""
-    own = {
-        file.name: file.read_bytes()
-        for file in sorted((Path(__file__).parent / "player" / "static").iterdir())
-    }
-    return own | {"plotly.min.js": (files("plotly") / "package_data" / "plotly.min.js").read_bytes()}
 
 
 @cache

@@ -8,16 +8,18 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from engine import Experiment, Upload
+from lab.exports import saved
+from lab.exports.names import file_name
+from lab.exports.saved import is_saved
+from lab.files import needed
 
 from . import jobs, state, uploads
+from . import report_dialog as report_dialog
 from .controls import tools
-from .datapage import holding, tasks
-from .exports import saved
-from .exports.names import file_name
-from .exports.saved import is_saved
+from .datapage import tasks
 from .reopening import open_saved, query_of
-from .report import dialog as report_dialog
 from .text import plain, t
+from .visitors import visitor
 
 __all__ = ["is_saved", "open_saved", "tool"]
 
@@ -99,7 +101,7 @@ def _teacher_options() -> dict[str, str]:
 
 def _saved_file(experiments: Sequence[Experiment]) -> None:
     source = experiments[0].source
-    names, held = holding.needed(source), holding.held(source)
+    names, held = needed(source), visitor().files.held(source)
     st.markdown(
         t("sharing.saved.about_upload", files=list(names.values())) if names else t("sharing.saved.about")
     )

@@ -9,9 +9,11 @@ import streamlit as st
 
 from engine import BuiltIn, Experiment, InputError, Message, Run
 from engine.experiment import Source
+from lab import limits, links
+from lab.session import MissingFile, Session
 
-from . import limits, links, store
 from .text import LANGUAGES, literal, say
+from .visitors import SHARED, visitor
 
 # Parameters that say how to show things, rather than what to run. They follow the visitor from page to page.
 PRESENTATION = ("lang", "view", "hide", "assignment")
@@ -37,18 +39,18 @@ def _parse(query: tuple[tuple[str, str], ...]) -> tuple[Experiment, list[InputEr
 
 def _fitted(found: Experiment, problems: list[InputError]) -> Experiment:
     """Two parameters can be judged only against the table. An upload's may not be here yet, so it keeps them."""
-    source = found.source
+    source, session = found.source, Session(shared=SHARED)
     if not isinstance(source, BuiltIn):
         return found
     if source.left_out:
         try:
-            store.dataset(source)
+            session.dataset(source)
         except InputError as problem:
             problems.append(InputError("ui.link.ignored", name="left_out", problem=problem))
             found = replace(found, source=replace(source, left_out=()))
     if found.settings.start is not None:
         try:
-            store.run(found)
+            session.run(found)
         except InputError as problem:
             if problem.code in ("settings.start_layers", "settings.start_shape"):
                 problems.append(InputError("ui.link.ignored", name="start", problem=problem))
@@ -104,8 +106,8 @@ def open_experiment(target: Experiment, **parameters: str | None) -> bool:
     try:
         for name in links.SETTINGS:
             limits.check_field(name, getattr(target.settings, name))
-        store.run(target)
-    except store.MissingFile:
+        visitor().run(target)
+    except MissingFile:
         pass
     except InputError as problem:
         refuse(problem)
@@ -146,9 +148,9 @@ def _open_and_tell(current: Experiment, target: Experiment, start_was_chosen: bo
 def current_run() -> Run | None:
     """The URL's run. If there is none, the page says why."""
     try:
-        return store.run(experiment())
+        return visitor().run(experiment())
     except InputError as problem:
-        (st.info if isinstance(problem, store.MissingFile) else st.error)(say(problem))
+        (st.info if isinstance(problem, MissingFile) else st.error)(say(problem))
         return None
 
 

@@ -8,11 +8,12 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import Experiment, InputError, Message, Upload
+from lab.exports.saved import is_saved
 
-from . import navigation, reopening, state, store
-from .datapage import holding, notes, opening, roles, tasks
-from .exports.saved import is_saved
+from . import navigation, reopening, state
+from .datapage import file_changes, notes, roles, tasks
 from .text import plain, say, t
+from .visitors import visitor
 
 
 def accept(name: str, content: bytes) -> None:
@@ -21,7 +22,7 @@ def accept(name: str, content: bytes) -> None:
         reopening.open_saved(content)
         return
     try:
-        opening.take(name, content)
+        file_changes.take(name, content)
     except InputError as problem:
         state.refuse(Message(problem.code, **problem.values))
 
@@ -67,7 +68,7 @@ def paste_box() -> None:
 def attend(on_data_page: bool) -> None:
     """At the top of every page: do what a widget asked for, and tell of a file that could not be opened yet."""
     tasks.carry_out()
-    if (waiting := holding.waiting(state.experiment())) is None:
+    if (waiting := visitor().files.waiting(state.experiment())) is None:
         return
     if waiting.replaces:
         st.warning(say(waiting.problem), icon=":material/difference:")
@@ -77,15 +78,17 @@ def attend(on_data_page: bool) -> None:
         )
     with st.container(horizontal=True, vertical_alignment="center"):
         if waiting.replaces:
-            st.button(t("datapage.waiting.use"), on_click=tasks.later, args=(opening.use_namesake, waiting))
+            st.button(
+                t("datapage.waiting.use"), on_click=tasks.later, args=(file_changes.use_namesake, waiting)
+            )
             st.button(
                 t("datapage.waiting.as_new"),
                 on_click=tasks.later,
-                args=(opening.open_new, waiting.file, waiting.source),
+                args=(file_changes.open_new, waiting.file, waiting.source),
             )
         elif not on_data_page:
             _data_link(t("datapage.waiting.adjust"))
-        st.button(t("datapage.waiting.discard"), key="discard", on_click=holding.discard_waiting)
+        st.button(t("datapage.waiting.discard"), key="discard", on_click=visitor().files.discard_waiting)
 
 
 def summary(experiment: Experiment) -> None:
@@ -93,11 +96,11 @@ def summary(experiment: Experiment) -> None:
     source = experiment.source
     if not isinstance(source, Upload):
         return
-    if holding.missing(source):
+    if visitor().files.missing(source):
         _data_link(t("datapage.summary.link"))
         return
     try:
-        table, data = store.tables(source)[0], store.dataset(source)
+        table, data = visitor().tables(source)[0], visitor().dataset(source)
     except InputError:
         _data_link(t("datapage.summary.link"))
         return

@@ -1,36 +1,42 @@
 """What the server holds for one browser tab. It lives in memory alone, and goes soon after the tab does."""
 
 import time
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from engine import ReadOptions, Table
+from engine.experiment import Source
+from engine.work import Work
+from lab.cache import Cache
+from lab.limits import SHARED_BYTES
+from lab.session import Session
 
-from .jobs import Cache
-from .limits import VISITOR_BYTES
+from . import jobs
+from .text import language
+
+Result = TypeVar("Result")
 
 # As long as Streamlit waits for a dropped connection to come back.
 GRACE_SECONDS = 120
+SHARED = Cache(SHARED_BYTES)
 
 
-@dataclass
-class UploadedFile:
-    name: str
-    content: bytes
-    reading: tuple[ReadOptions, Table] | None = None  # the latest way in which it was read
-
-
-@dataclass
-class Visitor:
-    files: dict[str, UploadedFile] = field(default_factory=dict)  # by digest, oldest first
-    waiting: Any = None  # a file that could not be opened yet, while its owner adjusts how it is read
-    to_predict: tuple[tuple[str, ...], UploadedFile] | None = None  # a model's inputs, and rows for it
-    cache: Cache = field(default_factory=lambda: Cache(VISITOR_BYTES))
+@dataclass(eq=False)
+class Visitor(Session):
     screens: dict[str, Any] = field(default_factory=dict)  # what each of its players shows
     last_seen: float = field(default_factory=time.monotonic)
+
+    def in_turn(self, action: Callable[[], Result]) -> Result:
+        return jobs.call(action)
+
+    def computed(
+        self, source: Source, key: Hashable, work: Work[Result], label: str, size: int = 20_000
+    ) -> Result | None:
+        """The result of `work`, made once, with progress on the page. None if the visitor stopped it."""
+        return jobs.run_visibly(self.cache_for(source).remembering(key, work, size), label, key)
 
 
 # Not in session_state: Streamlit lets go of that only when another session happens to come or go.
@@ -41,7 +47,8 @@ def visitor() -> Visitor:
     context = get_script_run_ctx()
     assert context is not None, "Only a page has a visitor."
     if context.session_id not in _VISITORS:
-        _VISITORS[context.session_id] = Visitor()
+        _VISITORS[context.session_id] = Visitor(shared=SHARED)
+    _VISITORS[context.session_id].language = language()
     return _VISITORS[context.session_id]
 
 

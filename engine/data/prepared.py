@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..randomness import stream
-from ..scalers import Scaler, column_blocks
+from ..core.randomness import stream
+from ..core.scalers import Scaler, column_blocks
 from ..settings import Settings
 from .dataset import Dataset
 from .encoding import Columns, Encoder

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..randomness import stream
+from ..core.randomness import stream
 
 FEWEST_TRAINING_ROWS = 2
 

@@ -11,10 +11,10 @@ import numpy as np
 from ..data.dataset import Dataset
 from ..data.prepared import prepare
 from ..data.splitting import split
-from ..run import Run
+from ..runs.run import Run
+from ..runs.sweep import sweeping
 from ..settings import Settings
 from ..stability import stable_rate
-from ..training import sweeping
 from ..work import Work
 from .outcomes import HEALTHY, Ending, ending
 

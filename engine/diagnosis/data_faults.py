@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..run import Run
+from ..runs.run import Run
 from ..work import Work
 from .bench import MOST_ROWS, Bench, Trial
 from .findings import Cause

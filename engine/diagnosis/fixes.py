@@ -5,7 +5,7 @@ from typing import Any
 
 from ..checking import choices
 from ..messages import Message
-from ..run import Run, training
+from ..runs.run import Run, training
 from ..settings import Settings
 from ..work import Work
 from .bench import CLOSE, Trial, measure

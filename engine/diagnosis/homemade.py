@@ -7,8 +7,8 @@ import numpy as np
 from ..data.dataset import Dataset
 from ..data.prepared import prepare
 from ..messages import Message
-from ..run import Run, training
-from ..scores import judge
+from ..runs.run import Run, training
+from ..runs.scores import judge
 from ..settings import Settings
 from ..work import Work, part
 from .bench import MOST_ROWS

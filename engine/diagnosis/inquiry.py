@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..run import Run, training
+from ..runs.run import Run, training
 from ..settings import Dense, Settings
 from ..stability import is_exact, stable_rate
 from ..work import Work, part

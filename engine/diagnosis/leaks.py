@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..data.prepared import Rows
-from ..run import Run
+from ..runs.run import Run
 from .bench import MOST_ROWS
 from .data_faults import FEWEST_ROWS
 from .findings import Cause

@@ -10,10 +10,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..core.network import outputs
 from ..data.prepared import Prepared, Rows
-from ..network import outputs
-from ..run import Run
-from ..scores import baseline_cost, mean_costs
+from ..runs.run import Run
+from ..runs.scores import baseline_cost, mean_costs
 
 Outcome = Literal["converged", "improving", "stalled", "oscillating", "diverged"]
 HEALTHY = ("converged", "improving")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..run import Run
+from ..runs.run import Run
 from ..settings import Dense
 from ..stability import is_exact, stable_rate
 from . import symptoms

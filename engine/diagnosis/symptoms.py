@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..core.network import Network
 from ..data.dataset import Dataset
 from ..data.prepared import prepare
-from ..network import Network
-from ..run import Run
+from ..runs.run import Run
 from ..settings import Settings
 
 SEEN_ROWS = 2000

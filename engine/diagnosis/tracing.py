@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ..core.naive_costs import NaiveSigmoidCrossEntropy, NaiveSoftmaxCrossEntropy
+from ..core.network import Network
 from ..messages import Message
-from ..naive_costs import NaiveSigmoidCrossEntropy, NaiveSoftmaxCrossEntropy
-from ..network import Network
-from ..run import Run, first_true
+from ..runs.run import Run, first_true
 from .findings import Trace
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..messages import Message
-from ..run import Run, training
+from ..runs.run import Run, training
 from ..work import Work, finish, part
 from . import data_faults
 from .bench import CLOSE, Bench, Trial, measure

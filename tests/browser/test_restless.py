@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlparse
 from playwright.sync_api import expect
 
 from benchmarks.harness import player, settle
-from ui import links
-from ui.player.component import fingerprint
+from lab import links
+from ui.player import fingerprint
 
 
 def test_a_random_walk_meets_no_traceback_console_error_or_stale_picture(server, page):

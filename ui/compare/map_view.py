@@ -5,11 +5,12 @@ import streamlit as st
 from engine import Experiment, Run
 from engine.messages import format_number
 from engine.rate_map import NORMALIZATIONS, RATES, RateMap, planning
+from lab.charts import rate_map
 
-from .. import jobs, navigation, state, store
-from ..charts import rate_map
-from ..player.component import still
-from ..text import plain, t
+from .. import jobs, navigation, state
+from ..player import still
+from ..text import language, plain, t
+from ..visitors import visitor
 
 # A map that takes longer than this is drawn as it fills in.
 QUICK_SECONDS = 1.5
@@ -24,7 +25,7 @@ def draw(experiment: Experiment, run: Run) -> None:
     label = plain("compare.tab.map")
     size = 40 * run.data.frame.size + 100_000
     with progress:
-        grid = store.computed(
+        grid = visitor().computed(
             base.source, ("map", base), planning(run.data, base.settings), t("compare.map.working"), size
         )
         if grid is None:
@@ -38,11 +39,11 @@ def draw(experiment: Experiment, run: Run) -> None:
                 continue
             if is_slow:
                 with chart.container():
-                    still(rate_map.figure(grid), key=f"map-before-{kind}", label=label)
+                    still(rate_map.figure(grid, language()), key=f"map-before-{kind}", label=label)
             if not jobs.run_visibly(grid.filling(kind), t("compare.map.working"), ("map", base, kind)):
                 break
     with chart.container():
-        click = still(rate_map.figure(grid), key="map", label=label, clickable=True)
+        click = still(rate_map.figure(grid, language()), key="map", label=label, clickable=True)
     if click:
         cell = rate_map.cell_at(grid, click["x"], click["y"])
         # Streamlit first writes this query to the current page's history entry, where Back must find the map.

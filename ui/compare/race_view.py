@@ -7,13 +7,14 @@ import streamlit as st
 from engine import Experiment
 from engine.messages import format_number
 from engine.races import LINEUPS, Standing, standings
-from engine.scores import Score
+from engine.runs.scores import Score
+from lab import race
+from lab.player import race_runs
 
-from .. import navigation, race, sharing, state, store
+from .. import navigation, player, race_link, sharing, state
 from ..controls.widgets import bound
-from ..player import component
 from ..text import literal, plain, t
-from . import lineup
+from ..visitors import visitor
 
 # The table waits for the end of a race that takes longer than this to train.
 QUICK_SECONDS = 1.0
@@ -29,7 +30,7 @@ def lineup_picker() -> None:
         st.pills,
         t("compare.lineup.label"),
         "lineup",
-        race.lineup_name(),
+        race_link.lineup_name(),
         pick,
         options=list(names),
         format_func=names.get,
@@ -39,15 +40,15 @@ def lineup_picker() -> None:
 
 def draw() -> None:
     with st.container(key="race-status", gap="xsmall"):
-        experiments, name = race.experiments(), race.lineup_name()
+        experiments, name = race_link.experiments(), race_link.lineup_name()
         if experiments:
             status = st.markdown(
                 t(f"compare.lineup.{name}.about" if name else "compare.own_race", count=len(experiments))
             )
     if not experiments:
         return
-    show = lineup.show(experiments)
-    ended = component.player(
+    show = race_runs.show(visitor(), experiments)
+    ended = player.draw(
         show, key="race-player", identity=experiments, reserve=105 if state.is_projector() else 185
     )
     labels = [track.label for track in show.tracks]
@@ -55,7 +56,7 @@ def draw() -> None:
         _actions(experiments, labels)
         if not ended and show.effort * show.steps > QUICK_SECONDS:
             st.caption(t("compare.results.later"))
-        elif found := store.computed(
+        elif found := visitor().computed(
             experiments[0].source, ("standings", *experiments), standings(show.runs), t("card.working")
         ):
             _table(found, labels)

@@ -5,8 +5,9 @@ import streamlit as st
 from engine import BuiltIn, Experiment, Upload
 from engine.data.builtin import STARTING_SETTINGS
 from engine.messages import format_number
+from lab import links
 
-from .. import links, state
+from .. import state
 from ..text import plain, t
 from ..visitors import visitor
 from .widgets import bound

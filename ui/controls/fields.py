@@ -7,8 +7,9 @@ import streamlit as st
 
 from engine import Dense, Settings
 from engine.checking import choices
+from lab import limits
 
-from .. import limits, state
+from .. import state
 from ..text import plain, t
 from .widgets import bound
 

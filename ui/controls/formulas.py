@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from engine import Run, costs, naive_costs
+from engine import Run
+from engine.core import costs, naive_costs
 
 from ..text import t
 

@@ -14,9 +14,12 @@ from engine.diagnosis import suggesting_rate
 from engine.diagnosis.bench import HIGHEST_RATE
 from engine.messages import format_number
 from engine.stability import is_exact
+from lab import limits
+from lab.session import family
 
-from .. import limits, state, store
+from .. import state
 from ..text import t
+from ..visitors import visitor
 from .widgets import bound
 
 STOPS = [float(f"{digit}e{power}") for power in range(-15, 3) for digit in (1, 2, 5)] + [HIGHEST_RATE]
@@ -73,8 +76,8 @@ def box(experiment: Experiment, apply: Callable[[float], Any] = set_rate) -> Non
 
 def suggestion(experiment: Experiment) -> float | None:
     """A rate that works, found by a sweep. None if the visitor stopped the search."""
-    data, plain = store.dataset(experiment.source), experiment.changed(learning_rate=1.0, rate_changes=())
-    return store.computed(
+    data, plain = visitor().dataset(experiment.source), experiment.changed(learning_rate=1.0, rate_changes=())
+    return visitor().computed(
         experiment.source,
         ("suggestion", plain),
         suggesting_rate(data, plain.settings),
@@ -83,8 +86,8 @@ def suggestion(experiment: Experiment) -> float | None:
 
 
 def stable_limit(experiment: Experiment, run: Run) -> float | None:
-    plain = store.family(experiment.changed(learning_rate=1.0))
-    (limit,) = store.remembered(
+    plain = family(experiment.changed(learning_rate=1.0))
+    (limit,) = visitor().remembered(
         experiment.source, ("limit", plain), lambda: [engine.stable_rate(run.data, plain.settings)], 3000
     )
     return limit if limit and math.isfinite(limit) else None

@@ -27,7 +27,7 @@ def draw(notes: Iterable[Message]) -> None:
     lines = [f"- {':orange[:material/warning:] ' * needs_a_look(n)}{say(n)}" for n in ordered[:MOST_LISTED]]
     st.markdown("\n".join(lines))
     if rest := ordered[MOST_LISTED:]:
-        title, tongue = plain("datapage.more_notes", count=len(rest)), language()
+        title, lang = plain("datapage.more_notes", count=len(rest)), language()
         st.dataframe(
-            pd.DataFrame({title: [note.sentence(tongue) for note in rest]}), hide_index=True, height=220
+            pd.DataFrame({title: [note.sentence(lang) for note in rest]}), hide_index=True, height=220
         )

@@ -10,9 +10,11 @@ import streamlit as st
 from engine import Message, ReadOptions, Table, Upload
 from engine.data.reading.form import SEPARATOR_NAMES
 from engine.data.reading.options import MAX_HEADER_ROWS, MAX_SKIPPED_ROWS
+from lab.files import Waiting
 
 from ..text import language, plain, t
-from . import holding, notes, opening, tasks
+from ..visitors import visitor
+from . import file_changes, notes, tasks
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_HEIGHT = 100, 60, 250
 RAW_LINES, RAW_WIDTH = 12, 200
@@ -55,10 +57,10 @@ def draw(source: Upload, table: Table, test: Table | None) -> None:
         of_test = [Message("data.in_test_rows", note=note) for note in (test.notes if test else [])]
         notes.draw([*table.notes, *of_test])
     with st.expander(t("datapage.reading.overrule"), icon=":material/tune:"):
-        _overrides(source, table, table.sheets, lambda chosen: opening.change_reading(chosen.reading))
+        _overrides(source, table, table.sheets, lambda chosen: file_changes.change_reading(chosen.reading))
 
 
-def draw_waiting(waiting: holding.Waiting) -> None:
+def draw_waiting(waiting: Waiting) -> None:
     """A file that the guesses could not open: show as much of it as can be shown, and offer the options."""
     file, source = waiting.file, waiting.source
     table = file.reading[1] if file.reading and file.reading[0] == source.reading else None
@@ -70,14 +72,16 @@ def draw_waiting(waiting: holding.Waiting) -> None:
             lines = start.decode("utf-8", "replace").splitlines()[:RAW_LINES]
             st.code("\n".join(line[:RAW_WIDTH] for line in lines), None, line_numbers=True)
         sheets = table.sheets if table else waiting.problem.values.get("sheets", ())
-        _overrides(source, table, sheets, lambda chosen: opening.open_new(file, chosen), is_waiting=True)
+        _overrides(source, table, sheets, lambda chosen: file_changes.open_new(file, chosen), is_waiting=True)
 
 
 def draw_unreadable(source: Upload) -> None:
     """For a link whose reading options do not fit its file."""
-    file = holding.held(source)[source.digest]
+    file = visitor().files.held(source)[source.digest]
     fresh = Upload(source.file, source.digest)
-    st.button(t("datapage.reading.guess_again"), on_click=tasks.later, args=(opening.open_new, file, fresh))
+    st.button(
+        t("datapage.reading.guess_again"), on_click=tasks.later, args=(file_changes.open_new, file, fresh)
+    )
 
 
 def _overrides(

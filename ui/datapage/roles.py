@@ -11,10 +11,11 @@ from engine.data.columns import kind_of
 from engine.data.targets import Task
 from engine.experiment import Source
 
-from .. import state, store
+from .. import state
 from ..controls.widgets import bound
 from ..text import plain, t
-from . import notes, opening, tasks
+from ..visitors import visitor
+from . import file_changes, notes, tasks
 
 # With more columns than this, the list shows those that are left out rather than those that are used.
 MOST_INPUTS_LISTED = 30
@@ -27,7 +28,7 @@ def target_picker(source: Upload, frame: pd.DataFrame, **more: Any) -> None:
         t("datapage.roles.target"),
         f"target-{hash((source.digest, source.reading, len(source.target)))}",
         current,
-        lambda name: tasks.later(opening.change_target, (name,) if name in frame else source.target),
+        lambda name: tasks.later(file_changes.change_target, (name,) if name in frame else source.target),
         options=list(dict.fromkeys([*frame.columns, current])),
         **more,
     )
@@ -56,7 +57,7 @@ def _target(source: Upload, frame: pd.DataFrame, data: Dataset | None) -> None:
             t("datapage.roles.task"),
             "task",
             data.task if data else source.task,
-            lambda task: tasks.later(opening.change, task=task),
+            lambda task: tasks.later(file_changes.change, task=task),
             options=get_args(Task),
             format_func={task: t(f"datapage.choice.{task}") for task in get_args(Task)}.get,
             required=True,
@@ -74,7 +75,7 @@ def _target(source: Upload, frame: pd.DataFrame, data: Dataset | None) -> None:
             )
             st.form_submit_button(
                 t("datapage.roles.one_hot_use"),
-                on_click=lambda: tasks.later(opening.change_target, tuple(st.session_state[key])),
+                on_click=lambda: tasks.later(file_changes.change_target, tuple(st.session_state[key])),
             )
 
 
@@ -86,7 +87,7 @@ def _inputs(source: Source, frame: pd.DataFrame, target: tuple[str, ...]) -> Non
             name for name in others if name in forced or kind_of(frame[name]) in ("numbers", "categories")
         ]
 
-    usable = store.remembered(source, ("usable", source), find_usable, 200_000)
+    usable = visitor().remembered(source, ("usable", source), find_usable, 200_000)
     lists_inputs = len(usable) <= MOST_INPUTS_LISTED
 
     def apply(listed: list[str]) -> None:
@@ -94,7 +95,7 @@ def _inputs(source: Source, frame: pd.DataFrame, target: tuple[str, ...]) -> Non
         if isinstance(source, BuiltIn):
             state.edit_source(left_out=left_out)
         else:
-            tasks.later(opening.change, left_out=left_out)
+            tasks.later(file_changes.change, left_out=left_out)
 
     bound(
         st.multiselect,
@@ -115,7 +116,7 @@ def _categories(source: Upload, frame: pd.DataFrame) -> None:
         t("datapage.roles.categorical"),
         f"categorical-{hash(tuple(options))}",
         [name for name in source.categorical if name in options],
-        lambda names: tasks.later(opening.change, categorical=tuple(names)),
+        lambda names: tasks.later(file_changes.change, categorical=tuple(names)),
         options=options,
         placeholder=plain("datapage.none"),
         help=t("datapage.roles.categorical_help"),
@@ -123,7 +124,7 @@ def _categories(source: Upload, frame: pd.DataFrame) -> None:
 
 
 def explained(source: Source, frame: pd.DataFrame, data: Dataset) -> list[Message]:
-    return store.remembered(source, ("roles", source), lambda: explain(source, frame, data), 200_000)
+    return visitor().remembered(source, ("roles", source), lambda: explain(source, frame, data), 200_000)
 
 
 def explain(source: Source, frame: pd.DataFrame, data: Dataset) -> list[Message]:

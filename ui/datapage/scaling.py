@@ -11,13 +11,13 @@ from engine.data.encoding import Encoder
 from engine.messages import format_number
 from engine.settings import Normalization
 from engine.work import Work
+from lab.charts import distributions
+from lab.charts.distributions import Distribution
 
-from .. import store
-from ..charts import distributions
-from ..charts.distributions import Distribution
 from ..controls import fields
-from ..player.component import still
+from ..player import still
 from ..text import language, plain, t
+from ..visitors import visitor
 from . import notes, split
 
 KINDS: tuple[Normalization, ...] = ("none", "zscore", "minmax", "robust")
@@ -70,7 +70,7 @@ def draw(experiment: Experiment, run: Run) -> None:
             ("distributions", experiment.source, rows, places, outlier),
             measuring(run, places, outlier),
         )
-        return store.computed(experiment.source, key, work, t("datapage.scaling.working"), 60_000)
+        return visitor().computed(experiment.source, key, work, t("datapage.scaling.working"), 60_000)
 
     if (real := measured(places)) is None:
         return

@@ -6,10 +6,11 @@ import streamlit as st
 
 from engine import Experiment, Message, Run, Upload
 
-from .. import store, uploads
+from .. import uploads
 from ..controls import fields
 from ..text import t
-from . import notes, opening, tasks
+from ..visitors import visitor
+from . import file_changes, notes, tasks
 
 
 def draw(experiment: Experiment, run: Run | None) -> None:
@@ -22,16 +23,16 @@ def draw(experiment: Experiment, run: Run | None) -> None:
             st.button(
                 t("datapage.split.remove", file=source.test_file),
                 icon=":material/close:",
-                on_click=lambda: tasks.later(opening.change, test_file="", test_digest=""),
+                on_click=lambda: tasks.later(file_changes.change, test_file="", test_digest=""),
             )
         elif isinstance(source, Upload):
             with st.container(key="test-upload", width=190):
-                uploads.receiver(t("datapage.split.file"), "test-file", opening.add_test_file)
+                uploads.receiver(t("datapage.split.file"), "test-file", file_changes.add_test_file)
     if run:
         settings = experiment.settings
         key = ("split", source, settings.test_fraction, settings.shuffle_split, settings.seed)
         with right:
-            notes.draw(store.remembered(source, key, lambda: explain(run)))
+            notes.draw(visitor().remembered(source, key, lambda: explain(run)))
 
 
 def held_out(run: Run) -> pd.DataFrame:

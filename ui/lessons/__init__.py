@@ -1,1 +1,1 @@
-"""Guided lessons. A lesson is data, and one renderer draws them all."""
+"""One renderer lays out every lesson."""

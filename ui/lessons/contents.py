@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from lab.lessons.course import LESSONS
+from lab.lessons.lesson import Lesson
+
 from ..text import t
-from .course import LESSONS
-from .lesson import Lesson
 from .place import Place, go
 
 

@@ -5,11 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from .. import state, store
+from lab.lessons.lesson import Challenge
+
+from .. import state
 from ..controls import fields, rate
 from ..controls.widgets import bound
 from ..text import plain, t
-from .lesson import Challenge
+from ..visitors import visitor
 from .place import Place, edit, go
 
 
@@ -26,7 +28,7 @@ def draw(place: Place) -> None:
             if name == "learning_rate":
                 # Beside a question, the limit would give the answer away.
                 shows_limit = isinstance(stage, Challenge) and stage.shows_limit
-                rate.slider(experiment, store.run(experiment), set_rate, shows_limit)
+                rate.slider(experiment, visitor().run(experiment), set_rate, shows_limit)
                 rate.box(experiment, set_rate)
             elif name == "left_out":
                 _left_out(place)
@@ -44,7 +46,7 @@ def draw(place: Place) -> None:
 
 def _left_out(place: Place) -> None:
     chosen = place.experiment.source.left_out
-    columns = store.dataset(place.stage.experiment.source).inputs
+    columns = visitor().dataset(place.stage.experiment.source).inputs
     options = [(), *((column,) for column in columns), chosen]
     names = {option: ", ".join(option) or plain("lessons.left_out.nothing") for option in options}
     bound(

@@ -8,11 +8,13 @@ from typing import Any
 import streamlit as st
 
 from engine import BuiltIn, Experiment, InputError, Message, Settings
+from lab import limits, links
+from lab.lessons.course import LESSONS
+from lab.lessons.lesson import Lesson, Stage
 
-from .. import limits, links, state, store
+from .. import state
 from ..text import say
-from .course import LESSONS
-from .lesson import Lesson, Stage
+from ..visitors import visitor
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def current() -> Place | None:
     untouched = Place(lesson, parts.index(part) if part in parts else 0, {}, query.get("answer") == "shown")
     place = untouched.edited(**_edits(query))
     try:
-        store.run(place.experiment)
+        visitor().run(place.experiment)
     except InputError as problem:
         st.error(say(problem))
         return untouched
@@ -106,7 +108,7 @@ def edit(place: Place, **changes: Any) -> None:
     """From a callback. If the changed run cannot be made, say why and keep the current one."""
     target = place.edited(**changes)
     try:
-        store.run(target.experiment)
+        visitor().run(target.experiment)
         for name, value in changes.items():
             limits.check_field(name, value)
     except InputError as problem:

@@ -4,15 +4,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from .. import playground, shows, state, store
-from ..charts.cost import CostPanel
-from ..charts.weights import WeightsPanel
-from ..player import component
-from ..player.panel import Track
-from ..player.show import Show, Slot
+from lab.charts.cost import CostPanel
+from lab.charts.weights import WeightsPanel
+from lab.lessons.lesson import Challenge, Question
+from lab.player import single_run
+from lab.player.panel import Track
+from lab.player.show import Show, Slot
+from lab.session import run_bytes
+
+from .. import player, playground, state
 from ..text import language, plain, t
-from . import contents, controls, sources, story
-from .lesson import Challenge, Question
+from ..visitors import visitor
+from . import contents, controls, narration, sources
 from .place import Place, go
 
 KEY = "lesson-player"
@@ -34,11 +37,11 @@ def draw(place: Place) -> None:
         else:
             sources.draw(place)
     with words.container(key="lesson-words", gap="xsmall"):
-        stage, facts = place.stage, story.own_facts(place.stage)
+        stage, facts = place.stage, narration.own_facts(place.stage)
         if facts and isinstance(stage, Question):
-            story.question(place, stage, facts, ended)
+            narration.question(place, stage, facts, ended)
         if facts and isinstance(stage, Challenge):
-            story.challenge(place, stage, facts, ended)
+            narration.challenge(place, stage, facts, ended)
         _onward(place, ended)
 
 
@@ -75,7 +78,7 @@ def _title_bar(place: Place) -> None:
 def _onward(place: Place, ended: bool) -> None:
     """Both ways on are always open. The one that is due stands out."""
     following, is_challenge = place.neighbour(1), isinstance(place.stage, Challenge)
-    done = place.revealed if not is_challenge else ended and story.is_done(place)
+    done = place.revealed if not is_challenge else ended and narration.is_done(place)
     with st.container(key="lesson-onward", horizontal=True, width="content"):
         if not done:
             st.button(
@@ -83,7 +86,7 @@ def _onward(place: Place, ended: bool) -> None:
                 icon=":material/lightbulb:",
                 type="primary" if ended and not is_challenge else "secondary",
                 key="lesson-reveal",
-                on_click=story.disclose,
+                on_click=narration.disclose,
                 args=(place,),
             )
         name = "finish" if following is None else "next" if following.index else "next_lesson"
@@ -102,15 +105,15 @@ def _play(place: Place) -> bool:
     """Returns whether playback has reached the end."""
 
     def forward(_: object) -> None:
-        if story.is_done(place):
+        if narration.is_done(place):
             go(place.neighbour(1))
         else:
-            story.disclose(place)
+            narration.disclose(place)
 
     def back(_: object) -> None:
         go(replace(place, revealed=False) if place.revealed else place.neighbour(-1) or place)
 
-    return component.player(
+    return player.draw(
         _show(place),
         key=KEY,
         identity=(place.lesson.slug, place.index, place.experiment),
@@ -123,20 +126,20 @@ def _play(place: Place) -> bool:
 
 def _show(place: Place) -> Show:
     """Two charts rather than the Playground's three, which leaves room for the words."""
-    experiment, tongue = place.experiment, language()
+    experiment, lang = place.experiment, language()
     earlier = playground.ghost(experiment, KEY)
     ghost = earlier if place.edits else None
-    run, ghost_run = store.run(experiment), store.run(ghost) if ghost else None
+    run, ghost_run = visitor().run(experiment), visitor().run(ghost) if ghost else None
 
     def build() -> Show:
         tracks = [track := Track(run)]
         if not place.lesson.shows_test_rows:
             track.test = None
-        panels = [*shows.pictures_for(track, tongue), WeightsPanel(tracks, 0, tongue)]
+        panels = [*single_run.pictures_for(track, lang), WeightsPanel(tracks, 0, lang)]
         panels.sort(key=lambda panel: type(panel) is not place.stage.picture)
-        costs = [CostPanel(tracks, log, tongue, ghost_run) for log in (True, False)]
+        costs = [CostPanel(tracks, log, lang, ghost_run) for log in (True, False)]
         slots = [Slot(plain("chart.title.cost"), costs), Slot(plain("chart.title.model"), panels)]
-        return Show(tracks, [slots], tongue, store.cache_for(experiment.source))
+        return Show(tracks, [slots], lang, visitor().cache_for(experiment.source))
 
-    key = "lesson show", place.stage, experiment, ghost, tongue
-    return store.remembered(experiment.source, key, build, store.run_bytes(run) + 200_000)
+    key = "lesson show", place.stage, experiment, ghost, lang
+    return visitor().remembered(experiment.source, key, build, run_bytes(run) + 200_000)

@@ -9,11 +9,12 @@ import streamlit as st
 from engine import Run
 from engine.data.builtin import LAB_RUNS
 from engine.messages import format_number
+from lab.lessons.lesson import Lesson, Question
 
-from .. import navigation, state, store
+from .. import navigation, state
 from ..controls.tools import tool
 from ..text import plain, t
-from .lesson import Lesson, Question
+from ..visitors import visitor
 from .place import Place
 
 PRINTED_DIGITS = 6
@@ -25,7 +26,10 @@ def draw(place: Place) -> None:
         tool(t("lessons.button.code"), "code", "lesson-code", lambda: _code(place.lesson), "large")
         if isinstance(stage, Question) and (lab := stage.lab):
             tool(
-                t("lessons.button.lab"), "table", "lesson-lab", lambda: _lab(lab, store.run(stage.experiment))
+                t("lessons.button.lab"),
+                "table",
+                "lesson-lab",
+                lambda: _lab(lab, visitor().run(stage.experiment)),
             )
         st.page_link(
             navigation.page("playground"),

@@ -1,0 +1,1 @@
+"""Gradient descent as a textbook has it, in plain NumPy. Start at descent.py."""

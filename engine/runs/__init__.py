@@ -1,0 +1,1 @@
+"""What makes descent fast and replayable."""

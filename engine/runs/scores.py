@@ -1,0 +1,64 @@
+"""A cost drives training, but people judge by other numbers: rows right, or the error in the target's units.
+
+And no number means much without the baseline: what a model that ignores its inputs would get.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.model import Model
+from ..core.network import outputs
+from ..data.prepared import Prepared, Rows, Transform
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """How one set of weights does on some rows. A dead model's measures are NaN, never 0."""
+
+    cost: float
+    answers: np.ndarray  # one a row: a value in original units, or a class's index
+    quality: float  # accuracy for classes, R² for regression
+    correct: int | None = None
+    rmse: float | None = None
+
+    @property
+    def dead(self) -> bool:
+        return not np.isfinite(self.answers).all()
+
+
+def judge(model: Model, transform: Transform, parameters: np.ndarray, rows: Rows) -> list[Score]:
+    """A score for each parameter vector in `parameters`, which is any number x size."""
+    z = outputs(model, parameters, rows.x)
+    answers = transform.answers(z)
+    costs = mean_costs(model, z, rows.y).tolist()
+    if transform.classes:
+        correct = np.count_nonzero(answers == rows.actual, axis=1)
+        accuracy = np.where(np.isnan(answers).any(axis=1), np.nan, correct / len(rows))
+        return [
+            Score(*facts) for facts in zip(costs, answers, accuracy.tolist(), correct.tolist(), strict=True)
+        ]
+    with np.errstate(all="ignore"):
+        squared_error = np.square(answers - rows.actual).mean(axis=1)
+        # R² compares with the rows' own variance, so one row, or equal rows, have none.
+        r_squared = 1 - squared_error / (rows.actual.var() or np.nan)
+    return [
+        Score(cost, answer, float(quality), rmse=float(error) ** 0.5)
+        for cost, answer, quality, error in zip(costs, answers, r_squared, squared_error, strict=True)
+    ]
+
+
+def mean_costs(model: Model, z: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Each run's mean cost for the outputs z, which this overwrites."""
+    with np.errstate(all="ignore"):
+        return model.cost(z).measure(y) / y.shape[1]
+
+
+def baseline_cost(prepared: Prepared) -> float:
+    """The training cost of always guessing the mean, or always giving each class its share of the rows."""
+    train = prepared.train
+    if not prepared.transform.classes:
+        return float(train.actual.var() / prepared.transform.cost_unit)
+    shares = np.bincount(train.actual.astype(int)) / len(train)
+    shares = shares[shares > 0]
+    return float(-(shares * np.log(shares)).sum())

@@ -1,0 +1,117 @@
+"""A run's numbers as CSV files that a spreadsheet opens safely. docs/formats.md lists their columns."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine import Message, Run
+from engine.equation import original_weights, output_names
+from engine.runs.run import SLICE_SECONDS, training
+from engine.runs.scores import judge
+from engine.work import Work, part
+
+# A test cost takes a pass over the test rows, so a long run has one only every so many steps.
+MOST_TEST_COSTS = 1000
+CELLS_A_SLICE = 10_000
+# A spreadsheet runs a cell that starts with one of these, even in quotes.
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+
+
+def history(run: Run) -> Work[bytes]:
+    yield from part(training([run]), 0, 0.3)
+    test_costs = yield from part(_test_costs(run), 0.3, 0.6)
+    header = ["step", "learning_rate", "cost", "test_cost"][: 4 if test_costs else 3]
+    rows = (
+        (step, run.settings.rate_at(step), cost, test_costs.get(step))[: len(header)]
+        for step, cost in enumerate(run.cost)
+    )
+    return (yield from part(written(header, rows, run.settings.steps), 0.6, 1))
+
+
+def _test_costs(run: Run) -> Work[dict[int, np.floating]]:
+    if (rows := run.prepared.test) is None:
+        return {}
+    steps, costs = run.settings.steps, {}
+    wanted = {*range(0, steps, math.ceil(steps / MOST_TEST_COSTS)), steps - 1}
+    pauses = range(0, steps, max(1, int(SLICE_SECONDS / run.effort)))
+    for descent in run.replay(sorted(wanted.union(pauses))):
+        if descent.step in wanted:
+            [score] = judge(run.model, run.prepared.transform, descent.parameters, rows)
+            costs[descent.step] = run.model.dtype.type(score.cost)
+        yield descent.step / steps
+    return costs
+
+
+def weights(run: Run) -> Work[bytes]:
+    yield from part(training([run]), 0, 0.5)
+    header = ["layer", "kind", "input", "output", "value"]
+    if not run.settings.hidden:
+        header.append("value_in_original_units")
+    return (yield from part(written(header, _weight_rows(run), run.model.size), 0.5, 1))
+
+
+def _weight_rows(run: Run) -> Iterator[tuple[Any, ...]]:
+    hidden = [[f"unit {unit + 1}" for unit in range(layer.units)] for layer in run.settings.hidden]
+    names = [run.prepared.transform.names, *hidden, output_names(run)]
+    for layer, learned in enumerate(run.weights()):
+        forms = [learned] if hidden else [learned, original_weights(run)]
+        for column, output in enumerate(names[layer + 1]):
+            for row, source in enumerate(names[layer]):
+                yield layer + 1, "weight", source, output, *(w[row, column] for w, _ in forms)
+            yield layer + 1, "bias", None, output, *(b[column] for _, b in forms)
+
+
+def with_predictions(run: Run, rows: pd.DataFrame, language: str) -> Work[pd.DataFrame]:
+    """The rows with one more column, which overwrites none of theirs. Raises InputError if they do not fit."""
+    answers, at_once = (
+        list[Any](),
+        max(500, 20 * CELLS_A_SLICE // (run.model.sizes[0] + run.model.size // 100)),
+    )
+    # Whether a column holds numbers is settled on the whole of it, so that slices cannot disagree.
+    columns = pd.DataFrame(run.prepared.transform.encoder.read(rows)[0])
+    for start in range(0, len(rows), at_once):
+        answers += run.predict(columns.iloc[start : start + at_once]).tolist()
+        yield len(answers) / len(rows)
+    name = f"predicted_{run.data.target}"
+    while name in rows.columns:
+        name += "_"
+    predicted = pd.Series(answers, rows.index)
+    if predicted.isna().any():
+        missing = Message("takeaways.predict.none").sentence(language)
+        predicted = pd.Series(answers, rows.index, object).fillna(missing)
+    return rows.assign(**{name: predicted})
+
+
+def table(frame: pd.DataFrame) -> Work[bytes]:
+    """A gap in a user's table stays an empty cell."""
+    rows = (
+        [None if cell is pd.NA or cell != cell else cell for cell in row]
+        for row in frame.itertuples(index=False, name=None)
+    )
+    return written(list(frame.columns), rows, len(frame))
+
+
+def written(header: Sequence[str], rows: Iterable[Sequence[Any]], count: int) -> Work[bytes]:
+    text, rows_a_slice = io.StringIO(), max(1, CELLS_A_SLICE // len(header))
+    # Where the list separator is a semicolon, an unquoted one would start a new cell, and so a new formula.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(map(_cell, header))
+    for index, row in enumerate(rows):
+        writer.writerow(map(_cell, row))
+        if index % rows_a_slice == 0:
+            yield index / count
+    # Without the byte order mark, Excel garbles every letter outside ASCII.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: Any) -> Any:
+    """An apostrophe tells a spreadsheet that what follows is text. Numbers need none, even negative ones."""
+    if not isinstance(value, str):
+        return value
+    is_formula = value.lstrip().startswith(_FORMULA_SIGNS) or value.startswith(("\t", "\r"))
+    return f"'{value}" if is_formula else value

@@ -1,0 +1,187 @@
+"""Properties that hold for any settings."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import engine
+from engine.checking import choices
+from engine.core import network, products
+from engine.runs import sweep
+from engine.runs.scores import judge
+
+
+@cache
+def dataset(name):
+    return engine.BuiltIn(name, size=23).load()
+
+
+def any_of(name):
+    return st.sampled_from(choices(engine.Settings, name))
+
+
+datasets = st.sampled_from(["line", "moons", "blobs"]).map(dataset)
+layers = st.builds(engine.Dense, st.integers(1, 5), st.sampled_from(choices(engine.Dense, "activation")))
+all_settings = st.builds(
+    engine.Settings,
+    **{name: any_of(name) for name in ("normalization", "optimizer", "init", "precision", "cost_form")},
+    learning_rate=st.sampled_from([1e-3, 0.1, 30.0]),
+    steps=st.integers(1, 300),
+    rate_changes=st.sampled_from([(), ((7, 0.05),), ((0, 0.2), (130, 0.01))]),
+    batch_size=st.sampled_from([None, 1, 5, 1000]),
+    hidden=st.lists(layers, max_size=2).map(tuple),
+    l1=st.sampled_from([0, 0.01]),
+    l2=st.sampled_from([0, 0.1]),
+    seed=st.integers(0, 5),
+)
+
+
+@given(datasets, all_settings)
+def test_gradients_match_finite_differences(data, settings):
+    settings = replace(settings, precision="float64", batch_size=None, init="normal", normalization="minmax")
+    run = engine.Run(data, settings)
+    at, nudges = run.parameters(0), 1e-6 * np.eye(run.model.size)
+
+    def objective(vectors):
+        costs = [
+            score.cost for score in judge(run.model, run.prepared.transform, vectors, run.prepared.train)
+        ]
+        weights = vectors * run.model.weight_mask()
+        return costs + settings.l1 * np.abs(weights).sum(axis=1) + settings.l2 / 2 * (weights**2).sum(axis=1)
+
+    numeric = run.model.unpack((objective(at + nudges) - objective(at - nudges)) / 2e-6)
+    for exact, estimated in zip(run.gradients(0), numeric, strict=True):
+        np.testing.assert_allclose(np.vstack(exact), np.vstack(estimated), rtol=1e-4, atol=1e-6)
+
+
+@given(datasets, all_settings, st.lists(st.floats(0, 1), min_size=1, max_size=6))
+def test_a_run_played_in_pieces_or_rewound_equals_the_run_made_in_one_go(data, settings, places):
+    played = engine.Run(data, settings)
+    for step in (round(place * settings.steps) for place in places):
+        if step:
+            np.testing.assert_array_equal(
+                played.parameters(step), engine.train(data, replace(settings, steps=step)).parameters()
+            )
+    np.testing.assert_array_equal(played.cost, engine.train(data, settings).cost)
+
+
+@given(datasets, all_settings, st.integers(1, 400), st.integers(0, 400))
+def test_an_extended_or_forked_run_equals_a_fresh_one(data, settings, steps, fork):
+    later = replace(settings, steps=steps, rate_changes=(*settings.rate_changes, (fork, 0.02)))
+    continued, fresh = engine.Run(data, later, like=engine.train(data, settings)), engine.train(data, later)
+    np.testing.assert_array_equal(continued.cost, fresh.cost)
+    np.testing.assert_array_equal(continued.parameters(steps // 2), fresh.parameters(steps // 2))
+
+
+def test_more_steps_do_not_repeat_the_first_ones():
+    short = engine.train(dataset("line"), engine.Settings(steps=100))
+    assert engine.Run(short.data, engine.Settings(steps=200), like=short).trained == 100
+    assert engine.Run(short.data, engine.Settings(steps=200, seed=1), like=short).trained == 0
+
+
+@given(datasets, all_settings)
+def test_each_member_of_a_sweep_equals_its_single_run(data, settings):
+    rates = [1e-4, 1e25, 0.3, 5.0]
+    for rate, member in zip(rates, engine.sweep(data, settings, rates), strict=True):
+        single = engine.train(data, replace(settings, learning_rate=rate))
+        np.testing.assert_array_equal(member.cost, single.cost)
+        np.testing.assert_array_equal(
+            member.parameters(settings.steps // 2), single.parameters(settings.steps // 2)
+        )
+
+
+def test_a_sweep_in_chunks_survives_members_that_go_nan(monkeypatch):
+    monkeypatch.setattr(sweep, "SWEEP_NUMBERS", 90)
+    runs = engine.sweep(dataset("line"), engine.Settings(), [50, 0.1, 50, 0.01, 0.2])
+    assert [run.diverged_at is None for run in runs] == [False, True, False, True, True]
+    np.testing.assert_array_equal(runs[4].cost, engine.train(dataset("line"), runs[4].settings).cost)
+
+
+def test_an_epoch_uses_every_row_once_and_the_next_has_a_new_order():
+    batches = engine.Run(dataset("line"), engine.Settings(batch_size=10)).batches
+    first, second = (np.concatenate([batches.indexes(step) for step in range(at, at + 5)]) for at in (0, 5))
+    assert sorted(first) == sorted(second) == list(range(48))
+    assert first.tolist() != second.tolist()
+
+
+def test_a_short_last_batch_reports_its_own_mean_cost():
+    run = engine.train(dataset("line"), engine.Settings(batch_size=10, steps=5))
+    rows, chosen = run.prepared.train, run.batches.indexes(4)
+    ((weights, bias),) = run.weights(4)
+    assert run.cost[4] == pytest.approx(
+        np.mean((weights[0] * rows.x[0, chosen] + bias - rows.y[0, chosen]) ** 2)
+    )
+
+
+def test_the_seed_alone_decides_the_split_first_weights_and_batches():
+    one = engine.Run(dataset("moons"), engine.Settings(batch_size=4, seed=3))
+    other = engine.Run(one.data, replace(one.settings, learning_rate=9, normalization="none"))
+    np.testing.assert_array_equal(one.prepared.test.positions, other.prepared.test.positions)
+    np.testing.assert_array_equal(one.parameters(0), other.parameters(0))
+    np.testing.assert_array_equal(one.batches.indexes(77), other.batches.indexes(77))
+
+
+def test_a_long_run_keeps_a_bounded_number_of_checkpoints():
+    run = engine.Run(dataset("line"), engine.Settings(steps=20_000, learning_rate=1e-5))
+    run.checkpoints.capacity = 8
+    assert len(run.cost) == 20_000 and len(run.checkpoints.spaced) <= 8
+    np.testing.assert_array_equal(
+        run.parameters(4321), engine.train(run.data, replace(run.settings, steps=4321)).parameters()
+    )
+
+
+@given(datasets, all_settings)
+def test_a_batch_in_blocks_trains_like_a_whole_one_and_sweeps_exactly(data, settings):
+    settings = replace(settings, precision="float64", optimizer="sgd", batch_size=None, steps=3)
+    settings = replace(settings, learning_rate=0.01, normalization="zscore", cost_form="stable", l1=0)
+    whole = engine.train(data, settings)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(network, "BLOCK_NUMBERS", 1)
+        patch.setattr(network, "FEWEST_BLOCK_ROWS", 4)
+        patch.setattr(products, "MOST_ROWS_FOR_DOT", 3)
+        single, member = engine.train(data, settings), engine.sweep(data, settings, [1e30, 0.01])[1]
+        assert isinstance(next(single.replay([0])).networks[single.batches.size], network.Blockwise)
+    np.testing.assert_allclose(single.cost, whole.cost, rtol=1e-9)
+    np.testing.assert_allclose(single.parameters(), whole.parameters(), rtol=1e-9, atol=1e-9)
+    np.testing.assert_array_equal(member.cost, single.cost)
+    np.testing.assert_array_equal(member.parameters(), single.parameters())
+
+
+def test_outputs_in_blocks_equal_outputs_at_once(monkeypatch):
+    run = engine.train(dataset("blobs"), engine.Settings(hidden=(engine.Dense(4),), steps=9))
+    vectors = np.array([run.parameters(step) for step in range(7)])
+    whole = network.outputs(run.model, vectors, run.prepared.train.x)
+    for numbers in (30, 400):
+        monkeypatch.setattr(network, "BLOCK_NUMBERS", numbers)
+        np.testing.assert_allclose(
+            network.outputs(run.model, vectors, run.prepared.train.x), whole, atol=1e-6
+        )
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        {"learning_rate": -1},
+        {"learning_rate": float("nan")},
+        {"steps": 2.5},
+        {"steps": 10**9},
+        {"normalization": "z"},
+        {"batch_size": 0},
+        {"test_fraction": 1},
+        {"hidden": (5,)},
+        {"start": [([[1, 2]], [0])]},
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(field):
+    with pytest.raises(engine.InputError, match=next(iter(field))):
+        engine.train(dataset("line"), engine.Settings(**field))
+
+
+def test_settings_take_numpy_numbers():
+    assert engine.Settings(steps=np.int64(5), learning_rate=np.float32(0.5)) == engine.Settings(
+        steps=5, learning_rate=0.5
+    )

@@ -1,0 +1,173 @@
+"""Equations, predictions, CSV files and the script."""
+
+import csv
+import io
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from streamlit.testing.v1 import AppTest
+
+import engine
+from engine import BuiltIn, Experiment
+from engine.work import finish
+from lab.exports import sheets
+from lab.exports.script import script
+from lab.files import needed
+from lab.session import Session
+
+ROOT = Path(__file__).parents[3]
+
+
+def trained(name, **changes):
+    return Session().run(Experiment.starting(name).changed(**changes))
+
+
+def cells(work):
+    return list(csv.reader(io.StringIO(finish(work).decode("utf-8-sig"), newline="")))
+
+
+def worked_out(line, frame):
+    """What a reader gets who types the printed equation into a calculator."""
+    formula = line.partition(" = ")[2].replace("·", "*").replace("−", "-").replace(",", "")
+    return eval(formula, dict(frame.items())).to_numpy()
+
+
+def test_the_built_in_example_gives_back_its_rule():
+    run = trained("plane")
+    assert engine.equation(run) == ["y = 3·x0 − 2·x1 + 7"]
+    assert engine.equation(run, 1) != engine.equation(run)
+
+
+@pytest.mark.parametrize("normalization", ["zscore", "minmax", "robust"])
+def test_the_printed_equation_predicts_as_the_model_does_even_far_from_zero(normalization):
+    frame = pd.DataFrame({"time": 1.7e9 + np.arange(50), "b": np.arange(50) % 7})
+    frame["y"] = 0.123456 * (frame["time"] - 1.7e9) - 2 * frame["b"]
+    run = engine.train(engine.Dataset.from_frame(frame, "y"), engine.Settings(normalization=normalization))
+    [line] = engine.equation(run)
+    assert worked_out(line, frame) == pytest.approx(run.predict(frame), abs=0.02)
+
+
+def test_the_highest_score_is_the_predicted_class():
+    run = trained("iris")
+    scores = np.array([worked_out(line, run.data.frame) for line in engine.equation(run)])
+    assert [run.data.classes[at] for at in scores.argmax(axis=0)] == list(run.predict(run.data.frame))
+
+
+def test_hidden_layers_and_dead_models_have_no_equation():
+    assert engine.equation(trained("xor", steps=2)) == engine.equation(trained("lab_stock")) == []
+
+
+def test_the_history_has_each_cost_exactly_and_each_rate(session, upload):
+    run = session.run(upload)
+    history = pd.read_csv(io.BytesIO(finish(sheets.history(run))))
+    assert np.array_equal(history["cost"].to_numpy(np.float32), run.cost)
+    assert history["learning_rate"].tolist() == [0.1] * 10 + [0.02] * 20
+    assert history["test_cost"][12] == pytest.approx(run.score(run.prepared.test, 12).cost)
+
+
+def test_a_long_history_spaces_its_test_costs_and_a_blow_up_stays_visible():
+    rows = cells(sheets.history(trained("line", steps=2500)))[1:]
+    assert [int(row[0]) for row in rows if row[3]] == [*range(0, 2500, 3)]
+    assert {"inf", "nan"} <= {row[2] for row in cells(sheets.history(trained("lab_stock")))}
+
+
+def test_weights_come_with_their_names_and_original_units(session, upload):
+    header, *rows = cells(sheets.weights(trained("plane")))
+    assert header[-1] == "value_in_original_units"
+    assert [row[1:4] for row in rows] == [["weight", "x0", "y"], ["weight", "x1", "y"], ["bias", "", "y"]]
+    assert [float(row[5]) for row in rows] == pytest.approx([3, -2, 7], abs=1e-3)
+    run = session.run(upload)
+    rows = cells(sheets.weights(run))[1:]
+    assert np.array_equal(np.array([row[4] for row in rows], np.float32), run.parameters())
+    assert (rows[0][2], rows[-1][3]) == ("'=1+1", "'=no")
+
+
+@given(st.text(st.sampled_from("=+-@ \t\r\n;,\"'1a＝"), max_size=6), st.floats(-1e9, 1e9))
+def test_text_is_never_a_formula_and_numbers_stay_numbers(text, number):
+    content = finish(sheets.table(pd.DataFrame({text: [text], "number": [number]}))).decode("utf-8-sig")
+    header, row = csv.reader(io.StringIO(content, newline=""), quoting=csv.QUOTE_NONNUMERIC)
+    assert header[0] == row[0] in (text, f"'{text}")
+    assert not row[0].lstrip().startswith(tuple("=+-@＝"))
+    assert row[1] == number
+
+
+def test_predictions_keep_the_rows_and_overwrite_no_column():
+    run = trained("plane")
+    rows = pd.DataFrame({"x1": [500, -1], "x0": [1200, 0], "predicted_y": ["mine", None]})
+    header, *answers = cells(sheets.table(finish(sheets.with_predictions(run, rows, "en"))))
+    assert header == ["x1", "x0", "predicted_y", "predicted_y_"]
+    assert [row[:3] for row in answers] == [["500", "1200", "mine"], ["-1", "0", ""]]
+    assert [float(row[3]) for row in answers] == pytest.approx([2607, 9], abs=1e-3)
+
+
+def test_predicting_in_slices_changes_nothing(monkeypatch):
+    monkeypatch.setattr(sheets, "CELLS_A_SLICE", 1)
+    run = trained("gapminder", steps=5)
+    found = finish(sheets.with_predictions(run, run.data.frame, "en")).iloc[:, -1]
+    assert found.to_numpy() == pytest.approx(run.predict(run.data.frame))
+
+
+@pytest.mark.parametrize(("name", "changes"), [("lab_stock", {}), ("lab_softmax", {"learning_rate": 1.5})])
+def test_a_dead_model_says_no_prediction(name, changes):
+    run = trained(name, **changes)
+    assert set(finish(sheets.with_predictions(run, run.data.frame, "en")).iloc[:, -1]) == {"no prediction"}
+
+
+def predict_dialog(name):
+    code = f"""
+from engine import Experiment
+from ui import predicting, visitors
+experiment = Experiment.starting({name!r})
+predicting.draw(experiment, visitors.visitor().run(experiment))
+"""
+    return AppTest.from_string(code, default_timeout=30).run()
+
+
+def test_the_dialog_predicts_a_typed_row_and_explains_a_file_that_does_not_fit():
+    app = predict_dialog("plane")
+    app.number_input[0].set_value(1200)
+    assert app.number_input[1].set_value(500).run().metric[0].value.replace("\\", "") == "2,607"
+    app.file_uploader[0].set_value(("rows.csv", b"x0,other\n1,2\n", "text/csv")).run()
+    assert "lack: x1" in app.error[0].value
+    app.file_uploader[0].set_value(("rows.csv", b"x1;x0\n500;1200\n", "text/csv")).run()
+    assert app.dataframe[0].value["predicted_y"][0] == pytest.approx(2607)
+    assert predict_dialog("lab_stock").metric[0].value == "no prediction"
+
+
+def costs_of(code, folder, import_path):
+    (folder / "repeat.py").write_text(f"{code}\nrun.cost.tofile('costs')\nprint(engine.__name__)", "utf-8")
+    environment = os.environ | {"PYTHONPATH": str(import_path)}
+    done = subprocess.run(
+        [sys.executable, "repeat.py"], cwd=folder, env=environment, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return np.fromfile(folder / "costs", np.float32), done.stdout.split()[-1]
+
+
+def test_the_script_repeats_a_built_in_run_from_a_checkout(session, tmp_path):
+    experiment = Experiment.starting("lab_softmax").changed(learning_rate=1.5)
+    costs, _ = costs_of(script(experiment, "en"), tmp_path, ROOT)
+    assert np.array_equal(costs, session.run(experiment).cost, equal_nan=True)
+
+
+def test_the_script_repeats_an_upload_from_the_wheels_layout(session, tmp_path, hostile, upload):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "descentlab").symlink_to(ROOT)
+    for digest, name in needed(upload.source).items():
+        (tmp_path / name).write_bytes(hostile[1][digest])
+    costs, package = costs_of(script(upload, "en"), tmp_path, tmp_path / "site")
+    assert package == "descentlab.engine"
+    assert np.array_equal(costs, session.run(upload).cost)
+
+
+def test_the_script_keeps_a_shapes_parameters(session):
+    experiment = Experiment(BuiltIn("moons", 50, 0.3, 7.0), engine.Settings(steps=3))
+    exec(script(experiment, "en"), names := {})
+    assert np.array_equal(names["run"].cost, session.run(experiment).cost)
