@@ -17,12 +17,12 @@ from .text import language, t
 
 def tools(experiment: Experiment, run: Run) -> None:
     tool(
-        t("takeaways.predict.button"),
+        t("predict.button"),
         "online_prediction",
         "predict",
         partial(predicting.draw, experiment, run),
     )
-    tool(t("takeaways.download.button"), "download", "download", partial(_downloads, experiment, run))
+    tool(t("downloads.button"), "download", "download", partial(_downloads, experiment, run))
 
 
 def _downloads(experiment: Experiment, run: Run) -> None:
@@ -31,7 +31,7 @@ def _downloads(experiment: Experiment, run: Run) -> None:
     def offer(kind: str, suffix: str, make: Callable[[], bytes | str]) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.download_button(
-                t(f"takeaways.download.{kind}"),
+                t(f"downloads.{kind}"),
                 make,
                 file_name(source, f"-{kind}{suffix}"),
                 "text/csv" if suffix == ".csv" else "text/x-python",
@@ -39,13 +39,13 @@ def _downloads(experiment: Experiment, run: Run) -> None:
                 on_click="ignore",
                 width=190,
             )
-            st.markdown(t(f"takeaways.download.about_{kind}", steps=run.settings.steps), width="stretch")
+            st.markdown(t(f"downloads.about_{kind}", steps=run.settings.steps), width="stretch")
 
     offer("history", ".csv", lambda: jobs.run(sheets.history(run)))
     offer("weights", ".csv", lambda: jobs.run(sheets.weights(run)))
     offer("script", ".py", lambda: code)
     if isinstance(source, Upload):
         needed = [name for name in (source.file, source.test_file) if name]
-        st.caption(t("takeaways.download.script_needs", files=needed))
-    with st.expander(t("takeaways.download.show_script")):
+        st.caption(t("downloads.script_needs", files=needed))
+    with st.expander(t("downloads.show_script")):
         st.code(code, "python", wrap_lines=True)

@@ -12,7 +12,7 @@ from engine import Experiment, InputError, ReadOptions, Run, Upload
 from engine.messages import format_number
 from engine.runs.run import training
 from engine.work import Work
-from lab.exports import sheets
+from lab.exports import predictions
 from lab.exports.names import file_name
 from lab.files import UploadedFile
 from lab.session import companion_options
@@ -27,14 +27,14 @@ DIGITS = 6
 
 
 def draw(experiment: Experiment, run: Run) -> None:
-    alive = jobs.run_visibly(_is_alive(run), t("takeaways.predict.training"), ("predict", experiment))
+    alive = jobs.run_visibly(_is_alive(run), t("predict.training"), ("predict", experiment))
     if alive is None:
         return
     if alive:
-        st.caption(t("takeaways.predict.about", steps=run.settings.steps))
+        st.caption(t("predict.about", steps=run.settings.steps))
     else:
-        st.warning(t("takeaways.predict.dead"), icon=":material/explosion:")
-    typed, uploaded = st.tabs([t("takeaways.predict.type"), t("takeaways.predict.upload")])
+        st.warning(t("predict.dead"), icon=":material/explosion:")
+    typed, uploaded = st.tabs([t("predict.type"), t("predict.upload")])
     with typed:
         st.fragment(_typed_row)(run)
         if alive:
@@ -51,7 +51,7 @@ def _is_alive(run: Run) -> Work[bool]:
 def _typed_row(run: Run) -> None:
     inputs, encoder = run.data.inputs, run.prepared.transform.encoder
     if len(inputs) > MOST_TYPED_INPUTS:
-        st.info(t("takeaways.predict.too_many", count=len(inputs)))
+        st.info(t("predict.too_many", count=len(inputs)))
         return
     with st.container(horizontal=True, height=250 if len(inputs) > 12 else "content", border=False):
         row = pd.DataFrame({name: [_input(run, name)] for name in inputs})
@@ -61,11 +61,11 @@ def _typed_row(run: Run) -> None:
         st.error(say(problem))
         return
     if pd.isna(answer):
-        shown = plain("takeaways.predict.none")
+        shown = plain("predict.none")
     else:
         shown = str(answer) if run.data.classes else format_number(answer, DIGITS)
     with st.container(key="prediction"):
-        st.metric(t("takeaways.predict.answer", target=run.data.target), literal(shown), border=True)
+        st.metric(t("predict.answer", target=run.data.target), literal(shown), border=True)
     for note in notes:
         st.caption(say(note))
 
@@ -82,38 +82,38 @@ def _input(run: Run, name: str) -> Any:
 
 def _equation(run: Run) -> None:
     if not (lines := engine.equation(run)):
-        st.caption(t("takeaways.equation.none"))
+        st.caption(t("predict.equation.none"))
         return
     classes = run.data.classes
     kind = "number" if not classes else "two_classes" if len(classes) == 2 else "classes"
-    st.markdown(t(f"takeaways.equation.{kind}", labels=[str(label) for label in classes[1:]]))
+    st.markdown(t(f"predict.equation.{kind}", labels=[str(label) for label in classes[1:]]))
     st.code("\n".join(lines), None, wrap_lines=True, height=200 if sum(map(len, lines)) > 600 else "content")
     if run.data.categorical:
-        st.caption(t("takeaways.equation.categories"))
+        st.caption(t("predict.equation.categories"))
 
 
 def _uploaded_rows(experiment: Experiment, run: Run) -> None:
     def keep(name: str, content: bytes) -> None:
         visitor().to_predict = run.data.inputs, UploadedFile(name, content)
 
-    uploads.receiver(t("takeaways.predict.file", columns=run.data.inputs), "predict-file", keep, at_once=True)
+    uploads.receiver(t("predict.file", columns=run.data.inputs), "predict-file", keep, at_once=True)
     inputs, file = visitor().to_predict or ((), None)
     if file is None or inputs != run.data.inputs:
         return
     try:
         table = visitor().read(file, _reading(experiment, run))
         notes = [*run.prepared.transform.encoder.read(table.frame)[1], *table.notes]
-        work = sheets.with_predictions(run, table.frame, language())
-        rows = jobs.run_visibly(work, t("takeaways.predict.working"), (experiment, id(file)))
+        work = predictions.with_predictions(run, table.frame, language())
+        rows = jobs.run_visibly(work, t("predict.working"), (experiment, id(file)))
     except InputError as problem:
-        st.error(t("takeaways.predict.refused", file=file.name, problem=problem), icon=":material/error:")
+        st.error(t("predict.refused", file=file.name, problem=problem), icon=":material/error:")
         return
     if rows is None:
         return
-    st.markdown(t("takeaways.predict.for_file", file=file.name))
+    st.markdown(t("predict.for_file", file=file.name))
     st.download_button(
-        t("takeaways.predict.download", count=len(rows)),
-        lambda: jobs.run(sheets.table(rows)),
+        t("predict.download", count=len(rows)),
+        lambda: jobs.run(predictions.table(rows)),
         file_name(experiment.source, "-predictions.csv"),
         "text/csv",
         type="primary",

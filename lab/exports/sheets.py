@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from engine import Message, Run
+from engine import Run
 from engine.equation import original_weights, output_names
 from engine.runs.run import SLICE_SECONDS, training
 from engine.runs.scores import judge
@@ -64,36 +63,6 @@ def _weight_rows(run: Run) -> Iterator[tuple[Any, ...]]:
             for row, source in enumerate(names[layer]):
                 yield layer + 1, "weight", source, output, *(w[row, column] for w, _ in forms)
             yield layer + 1, "bias", None, output, *(b[column] for _, b in forms)
-
-
-def with_predictions(run: Run, rows: pd.DataFrame, language: str) -> Work[pd.DataFrame]:
-    """The rows with one more column, which overwrites none of theirs. Raises InputError if they do not fit."""
-    answers, at_once = (
-        list[Any](),
-        max(500, 20 * CELLS_A_SLICE // (run.model.sizes[0] + run.model.size // 100)),
-    )
-    # Whether a column holds numbers is settled on the whole of it, so that slices cannot disagree.
-    columns = pd.DataFrame(run.prepared.transform.encoder.read(rows)[0])
-    for start in range(0, len(rows), at_once):
-        answers += run.predict(columns.iloc[start : start + at_once]).tolist()
-        yield len(answers) / len(rows)
-    name = f"predicted_{run.data.target}"
-    while name in rows.columns:
-        name += "_"
-    predicted = pd.Series(answers, rows.index)
-    if predicted.isna().any():
-        missing = Message("takeaways.predict.none").sentence(language)
-        predicted = pd.Series(answers, rows.index, object).fillna(missing)
-    return rows.assign(**{name: predicted})
-
-
-def table(frame: pd.DataFrame) -> Work[bytes]:
-    """A gap in a user's table stays an empty cell."""
-    rows = (
-        [None if cell is pd.NA or cell != cell else cell for cell in row]
-        for row in frame.itertuples(index=False, name=None)
-    )
-    return written(list(frame.columns), rows, len(frame))
 
 
 def written(header: Sequence[str], rows: Iterable[Sequence[Any]], count: int) -> Work[bytes]:

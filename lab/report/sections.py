@@ -75,7 +75,7 @@ class Sections:
             fit = self.words("score.undefined") if math.isnan(score.quality) else format_number(score.quality)
             found = {"rmse": format_number(score.rmse or 0), "fit": fit}
         if score.dead:
-            found = dict.fromkeys(found, self.say("takeaways.predict.none"))
+            found = dict.fromkeys(found, self.say("predict.none"))
         # Costs of targets that were scaled in different ways cannot stand side by side.
         if run.data.classes or not self.is_race:
             found["cost"] = format_number(score.cost)

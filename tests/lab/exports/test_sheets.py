@@ -1,4 +1,4 @@
-"""Equations, predictions, CSV files and the script."""
+"""Equations, CSV files and the script."""
 
 import csv
 import io
@@ -12,7 +12,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from streamlit.testing.v1 import AppTest
 
 import engine
 from engine import BuiltIn, Experiment
@@ -91,54 +90,11 @@ def test_weights_come_with_their_names_and_original_units(session, upload):
 
 @given(st.text(st.sampled_from("=+-@ \t\r\n;,\"'1a＝"), max_size=6), st.floats(-1e9, 1e9))
 def test_text_is_never_a_formula_and_numbers_stay_numbers(text, number):
-    content = finish(sheets.table(pd.DataFrame({text: [text], "number": [number]}))).decode("utf-8-sig")
+    content = finish(sheets.written([text, "number"], [[text, number]], 1)).decode("utf-8-sig")
     header, row = csv.reader(io.StringIO(content, newline=""), quoting=csv.QUOTE_NONNUMERIC)
     assert header[0] == row[0] in (text, f"'{text}")
     assert not row[0].lstrip().startswith(tuple("=+-@＝"))
     assert row[1] == number
-
-
-def test_predictions_keep_the_rows_and_overwrite_no_column():
-    run = trained("plane")
-    rows = pd.DataFrame({"x1": [500, -1], "x0": [1200, 0], "predicted_y": ["mine", None]})
-    header, *answers = cells(sheets.table(finish(sheets.with_predictions(run, rows, "en"))))
-    assert header == ["x1", "x0", "predicted_y", "predicted_y_"]
-    assert [row[:3] for row in answers] == [["500", "1200", "mine"], ["-1", "0", ""]]
-    assert [float(row[3]) for row in answers] == pytest.approx([2607, 9], abs=1e-3)
-
-
-def test_predicting_in_slices_changes_nothing(monkeypatch):
-    monkeypatch.setattr(sheets, "CELLS_A_SLICE", 1)
-    run = trained("gapminder", steps=5)
-    found = finish(sheets.with_predictions(run, run.data.frame, "en")).iloc[:, -1]
-    assert found.to_numpy() == pytest.approx(run.predict(run.data.frame))
-
-
-@pytest.mark.parametrize(("name", "changes"), [("lab_stock", {}), ("lab_softmax", {"learning_rate": 1.5})])
-def test_a_dead_model_says_no_prediction(name, changes):
-    run = trained(name, **changes)
-    assert set(finish(sheets.with_predictions(run, run.data.frame, "en")).iloc[:, -1]) == {"no prediction"}
-
-
-def predict_dialog(name):
-    code = f"""
-from engine import Experiment
-from ui import predicting, visitors
-experiment = Experiment.starting({name!r})
-predicting.draw(experiment, visitors.visitor().run(experiment))
-"""
-    return AppTest.from_string(code, default_timeout=30).run()
-
-
-def test_the_dialog_predicts_a_typed_row_and_explains_a_file_that_does_not_fit():
-    app = predict_dialog("plane")
-    app.number_input[0].set_value(1200)
-    assert app.number_input[1].set_value(500).run().metric[0].value.replace("\\", "") == "2,607"
-    app.file_uploader[0].set_value(("rows.csv", b"x0,other\n1,2\n", "text/csv")).run()
-    assert "lack: x1" in app.error[0].value
-    app.file_uploader[0].set_value(("rows.csv", b"x1;x0\n500;1200\n", "text/csv")).run()
-    assert app.dataframe[0].value["predicted_y"][0] == pytest.approx(2607)
-    assert predict_dialog("lab_stock").metric[0].value == "no prediction"
 
 
 def costs_of(code, folder, import_path):
