@@ -31,7 +31,7 @@ print("diverged_at:", run.diverged_at)
 
 def script(experiment: Experiment, language: str) -> str:
     def words(name: str) -> str:
-        return Message(f"downloads.script.{name}").sentence(language)
+        return Message(f"downloads.in_script.{name}").sentence(language)
 
     source = experiment.source
     data = [f"source = {_call(source)}"]
