@@ -2,7 +2,6 @@
 
 from .findings import Cause, Diagnosis
 from .homemade import homemade_trials
-from .outcomes import judge_outcome
 from .rates import suggest_rate, suggesting_rate
 from .verdict import diagnose, diagnosing
 
@@ -12,7 +11,6 @@ __all__ = [
     "diagnose",
     "diagnosing",
     "homemade_trials",
-    "judge_outcome",
     "suggest_rate",
     "suggesting_rate",
 ]

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..messages import Message
 from ..settings import Settings
-from .outcomes import Outcome
+from .outcomes import Ending, Outcome
 
 
 class Cause(str):
@@ -40,10 +40,14 @@ class Trace:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    outcome: Outcome
+    ending: Ending
     summary: Message
     causes: list[Cause]  # likeliest first; empty for a healthy run
     fix: Settings | None = None
     fix_message: Message | None = None
     drop_columns: tuple[str, ...] = ()  # where the remedy is in the data
     trace: Trace | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.ending.outcome

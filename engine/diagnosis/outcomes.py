@@ -12,8 +12,9 @@ import numpy as np
 
 from ..core.network import outputs
 from ..data.prepared import Prepared, Rows
-from ..runs.run import Run
+from ..runs.run import Run, training
 from ..runs.scores import baseline_cost, mean_costs
+from ..work import Work
 
 Outcome = Literal["converged", "improving", "stalled", "oscillating", "diverged"]
 HEALTHY = ("converged", "improving")
@@ -40,8 +41,10 @@ class Ending:
         return self.cost / self.baseline
 
 
-def judge_outcome(run: Run) -> Outcome:
-    return ending(run).outcome
+def judging(run: Run) -> Work[Ending]:
+    """The one judge of how a run ended."""
+    yield from training([run])
+    return ending(run)
 
 
 def ending(run: Run) -> Ending:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from ..messages import Message
 from ..runs.run import Run, training
 from ..work import Work, finish, part
@@ -13,7 +11,8 @@ from .findings import Diagnosis
 from .fixes import choose_fix, describe_fix
 from .inquiry import Inquiry
 from .leaks import target_leak
-from .outcomes import Outcome
+from .outcomes import judging
+from .summary import summary
 from .symptoms import find_outlier
 from .tracing import trace
 
@@ -25,13 +24,15 @@ def diagnose(run: Run) -> Diagnosis:
 def diagnosing(run: Run) -> Work[Diagnosis]:
     """`diagnose`, in slices."""
     yield from part(training([run]), 0, 0.1)
-    own, outlier = measure(run, run.settings), find_outlier(run.data, run.settings)
+    ended = yield from part(judging(run), 0.1, 0.1)
+    own = replace(measure(run, run.settings), ending=ended)
+    outlier = find_outlier(run.data, run.settings)
     yield 0.1
     bench = Bench(run.data, run.settings, outlier.rows if outlier else None)
     inquiry = Inquiry(run, own, bench, outlier)
     if not _has_plainly_learned(run, own):
         yield from part(inquiry.conduct(), 0.1, 0.8)
-    outcome, causes, trials = _outcome(own, inquiry), list(inquiry.causes), inquiry.trials
+    causes, trials = list(inquiry.causes), inquiry.trials
     if leak := target_leak(run):
         causes.append(leak)
     if unlike := data_faults.unlike_test_rows(run):
@@ -43,7 +44,7 @@ def diagnosing(run: Run) -> Work[Diagnosis]:
         elif not unlike and (overfit := data_faults.overfitting(run)):
             causes.append(overfit)
             trials = yield from part(data_faults.restraints(run), 0.8, 0.9)
-    diagnosis = Diagnosis(outcome, _summary(run, own, outcome), causes, trace=trace(run))
+    diagnosis = Diagnosis(ended, summary(run, ended), causes, trace=trace(run))
     if not causes and own.is_steady:
         return diagnosis
     return (yield from part(_with_remedy(diagnosis, run, trials), 0.9, 1))
@@ -54,34 +55,6 @@ def _has_plainly_learned(run: Run, own: Trial) -> bool:
     if run.data.classes:
         return own.is_healthy and own.fit >= 0.93 and own.left <= 0.4
     return own.is_healthy and own.fit >= 0.95
-
-
-def _outcome(own: Trial, inquiry: Inquiry) -> Outcome:
-    """Experiments know more than the curve does: whether anything lay beyond the level at which it stopped."""
-    outcome = own.ending.outcome
-    if outcome == "converged" and set(inquiry.causes) - {"model_too_simple", "outlier"}:
-        return "stalled"
-    return "converged" if outcome == "stalled" and not inquiry.causes and own.left < 1.05 else outcome
-
-
-def _summary(run: Run, own: Trial, outcome: Outcome) -> Message:
-    ended = own.ending
-    facts = {
-        "first": float(run.cost[0]),
-        "cost": ended.cost,
-        "baseline": ended.baseline,
-        "step": run.diverged_at,
-    }
-    wording: str = outcome
-    if outcome == "diverged":
-        step = run.diverged_at
-        wording = "growing" if step is None else "nan" if np.isnan(run.cost[step]) else "infinite"
-    elif outcome == "oscillating":
-        late = run.cost[-max(2, len(run.cost) // 4) :]
-        facts |= {"low": float(late.min()), "high": float(late.max())}
-    elif outcome == "stalled" and ended.gap is not None and not run.data.classes:
-        wording, facts["best"] = "stalled_short", max(0.0, ended.cost - ended.gap)
-    return Message(f"diagnosis.summary.{wording}", **facts)
 
 
 def _with_remedy(diagnosis: Diagnosis, run: Run, trials: list[Trial]) -> Work[Diagnosis]:

@@ -5,7 +5,7 @@ import pytest
 
 import engine
 from engine import Dense, Experiment, races
-from engine.diagnosis import judge_outcome
+from engine.diagnosis.outcomes import judging
 from engine.rate_map import NORMALIZATIONS, planning, rate_map
 from engine.work import finish
 from lab import links, race
@@ -85,7 +85,7 @@ def test_each_normalization_of_the_map_reaches_both_stalling_and_failure(name):
                 rate > grid.limits[kind] for rate in grid.rates
             ]
         run = engine.train(data, replace(settings, normalization=kind, learning_rate=grid.rates[20]))
-        assert outcomes[20] == judge_outcome(run)
+        assert outcomes[20] == finish(judging(run)).outcome
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_flat_run_is_stalled_beside_a_far_better_one_of_the_same_model_only():
     data, good = built_in("moons")
     rivals = [good, replace(good, normalization="minmax"), replace(good, hidden=())]
     runs = [engine.train(data, settings) for settings in rivals]
-    assert [judge_outcome(run) for run in runs[1:]] == ["converged", "converged"]
+    assert [finish(judging(run)).outcome for run in runs[1:]] == ["converged", "converged"]
     assert [one.outcome for one in finish(races.standings(runs))[1:]] == ["stalled", "converged"]
 
 
