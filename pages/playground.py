@@ -39,7 +39,7 @@ with below, st.container(key="card", border=True, gap="xsmall"):
         st.rerun()
     with st.container(key="verdict", gap="xsmall"):
         if ended and not state.is_hidden("diagnosis"):
-            card.draw(experiment, playground.KEY)
+            card.draw(experiment, playground.KEY, landscape_view.is_open())
         else:
             card.introduce(experiment)
     uploads.summary(experiment)

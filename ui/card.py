@@ -1,67 +1,55 @@
-"""The card under the player: how the run ended, why, and a fix that has been tried."""
-
-from dataclasses import replace
-from typing import Any
+"""Lays out the card under the player. lab/card.py decides what it says and offers."""
 
 import streamlit as st
 
-from engine import BuiltIn, Diagnosis, Experiment, Run
-from engine.diagnosis import diagnosing, homemade_trials
+from engine import Experiment, Run
+from engine.diagnosis import homemade_trials
+from lab import card
+from lab.badges import Badge
 
-from . import player, state
+from . import jobs, player, state
 from .text import say, t
 from .visitors import visitor
 
-BADGES: dict[str, tuple[Any, str]] = {
-    "converged": ("green", ":material/check_circle:"),
-    "improving": ("blue", ":material/trending_down:"),
-    "stalled": ("orange", ":material/pause_circle:"),
-    "oscillating": ("orange", ":material/waves:"),
-    "diverged": ("red", ":material/explosion:"),
-}
 
-
-def diagnosis_of(experiment: Experiment) -> Diagnosis | None:
-    """Made once for everybody who runs this experiment. None if the visitor stopped it."""
-    work = diagnosing(visitor().run(experiment))
-    return visitor().computed(experiment.source, ("diagnosis", experiment), work, t("card.working"))
+def badge(shown: Badge) -> str:
+    """As Markdown."""
+    return f":{shown.colour}-badge[:material/{shown.icon}: {say(shown.label)}]"
 
 
 def introduce(experiment: Experiment) -> None:
-    """The card until playback has ended."""
-    if isinstance(source := experiment.source, BuiltIn):
-        st.markdown(t(f"datasets.{source.name}.teaches"))
-        st.markdown(t("card.hint_hidden" if "hide" in st.query_params else "card.hint"))
-        st.caption(t(f"datasets.{source.name}.credit"))
+    introduction = card.introduction(experiment, "hide" not in st.query_params)
+    for sentence in introduction.sentences:
+        st.markdown(say(sentence))
+    if introduction.credit:
+        st.caption(say(introduction.credit))
     _undo_button(experiment)
 
 
-def draw(experiment: Experiment, player_key: str) -> None:
-    if (diagnosis := diagnosis_of(experiment)) is None:
+def draw(experiment: Experiment, player_key: str, side_by_side: bool = False) -> None:
+    work = card.diagnosis_of(visitor(), experiment)
+    if (diagnosis := jobs.run_visibly(work, t("card.working"), ("diagnosis", experiment))) is None:
         return
-    color, icon = BADGES[diagnosis.outcome]
-    badge = f":{color}-badge[{icon} {t(f'card.outcome.{diagnosis.outcome}')}]"
-    st.markdown(f"{badge} {say(diagnosis.summary)}")
-    causes = [f"**{say(cause.heading).rstrip('.')}.** {say(cause.message)}" for cause in diagnosis.causes]
+    run = visitor().run(experiment)
+    shown = card.card_of(experiment, run, diagnosis, side_by_side, "hide" not in st.query_params)
+    st.markdown(" ".join([badge(shown.badge), *map(say, shown.sentences)]))
+    causes = [f"**{say(one.heading).rstrip('.')}.** {say(one.evidence)}" for one in shown.findings]
     if causes:
         st.markdown(causes[0])
-    elif isinstance(experiment.source, BuiltIn) and "hide" not in st.query_params:
-        st.markdown(t("card.hint_next"))
+    if shown.invitation:
+        st.markdown(say(shown.invitation))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if diagnosis.drop_columns:
-            left_out = (*experiment.source.left_out, *diagnosis.drop_columns)
-            without = Experiment(
-                replace(experiment.source, left_out=left_out), experiment.settings.changed(start=None)
-            )
-            _remedy(t("card.drop", columns=diagnosis.drop_columns), experiment, without)
-        elif diagnosis.fix:
-            _remedy(t("card.apply"), experiment, replace(experiment, settings=diagnosis.fix))
-        if diagnosis.fix_message:
-            st.markdown(say(diagnosis.fix_message), width="stretch")
+        if shown.fix:
+            _fix_button(shown.fix, experiment)
+        if shown.fix_message:
+            st.markdown(say(shown.fix_message), width="stretch")
+        if shown.fix_parts:
+            with st.popover(t("card.fix_parts")), st.container(width=480):
+                st.markdown("\n".join(f"- {say(message)}" for message in shown.fix_parts))
         if len(causes) > 1:
             with st.popover(t("card.other_causes", count=len(causes) - 1)), st.container(width=480):
                 st.markdown("\n\n".join(causes[1:]))
-        if trace := diagnosis.trace:
+        if trace := shown.trace:
             with st.popover(t("card.trace")), st.container(width=480):
                 st.markdown("\n".join(f"1. {say(message)}" for message in trace.messages))
                 st.button(
@@ -72,22 +60,21 @@ def draw(experiment: Experiment, player_key: str) -> None:
         _undo_button(experiment)
 
 
-def _remedy(label: str, failed: Experiment, mended: Experiment) -> None:
+def _fix_button(button: card.Button, failed: Experiment) -> None:
     def apply() -> None:
-        if state.open_experiment(mended):
-            st.session_state.fixed = failed, mended
+        if state.open_experiment(button.target):
+            st.session_state.fixed = failed, button.target
 
-    st.button(label, type="primary", icon=":material/build:", key="fix", on_click=apply)
+    st.button(say(button.label), type="primary", icon=f":material/{button.icon}:", key="fix", on_click=apply)
 
 
 def _undo_button(experiment: Experiment) -> None:
-    failed, mended = st.session_state.get("fixed", (None, None))
-    if mended == experiment:
+    if button := card.undo_button(experiment, st.session_state.get("fixed")):
 
         def undo() -> None:
-            state.open_experiment(failed)
+            state.open_experiment(button.target)
 
-        st.button(t("card.undo"), icon=":material/undo:", key="undo", on_click=undo)
+        st.button(say(button.label), icon=f":material/{button.icon}:", key="undo", on_click=undo)
 
 
 def homemade(experiment: Experiment, run: Run) -> None:

@@ -17,12 +17,14 @@ from ..runs.scores import baseline_cost, mean_costs
 from ..work import Work
 
 Outcome = Literal["converged", "improving", "stalled", "oscillating", "diverged"]
+Word = Outcome | Literal["guessing"]
 HEALTHY = ("converged", "improving")
 
 JUDGED_ROWS = 5000
 WIDEST_SOLVED = 300
 # A cost that is lower by this share of the baseline is in another league.
 FAR_LOWER = 0.2
+LIKE_GUESSING = 0.97
 
 _VIEWS: WeakKeyDictionary[Prepared, tuple[Rows, np.ndarray | None]] = WeakKeyDictionary()
 
@@ -39,6 +41,19 @@ class Ending:
     def left(self) -> float:
         """The cost as a share of the baseline's, which no scaling changes."""
         return self.cost / self.baseline
+
+    @property
+    def beats_guessing(self) -> bool:
+        return self.left < LIKE_GUESSING
+
+    @property
+    def is_healthy(self) -> bool:
+        return self.outcome in HEALTHY and self.beats_guessing
+
+    @property
+    def word(self) -> Word:
+        """What every screen calls it. To settle where guessing is already is no success."""
+        return "guessing" if self.outcome == "converged" and not self.beats_guessing else self.outcome
 
 
 def judging(run: Run) -> Work[Ending]:

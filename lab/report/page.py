@@ -14,6 +14,7 @@ from engine import BuiltIn, Experiment
 from engine.diagnosis import diagnosing
 from engine.work import Work, part
 
+from ..card import card_of
 from ..player.assets import assets
 from ..player.show import Show
 from .markup import joined, tag
@@ -39,12 +40,13 @@ def report(experiments: Sequence[Experiment], show: Show, wishes: Wishes) -> Wor
     source = experiments[0].source
     with_rows = wishes.with_rows or isinstance(source, BuiltIn)
     recorded = yield from part(recording(show, with_rows), 0, 0.7)
-    diagnoses = []
+    cards = []
     for index, (experiment, run) in enumerate(zip(experiments, show.runs, strict=True)):
         if wishes.with_diagnosis:
             work = show.cache.remembering(("diagnosis", experiment), diagnosing(run))
             done = [0.7 + 0.3 * count / len(experiments) for count in (index, index + 1)]
-            diagnoses.append((yield from part(work, *done)))
+            diagnosis = yield from part(work, *done)
+            cards.append(card_of(experiment, run, diagnosis, side_by_side=len(experiments) > 1))
 
     parts = Sections(source, show.runs, [track.label for track in show.tracks], show.language)
     written = [
@@ -62,7 +64,7 @@ def report(experiments: Sequence[Experiment], show: Show, wishes: Wishes) -> Wor
         "no_script": parts.words("no_script"),
         "thinned": parts.words("thinned", count=len(recorded.steps)) if is_thinned else "",
         "written": joined(written),
-        "diagnoses": parts.diagnoses(diagnoses, with_rows) if diagnoses else "",
+        "diagnoses": parts.diagnoses(cards, with_rows) if cards else "",
         "scores": parts.scores(),
         "data": parts.data(with_rows),
         "settings": parts.settings(),

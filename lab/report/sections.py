@@ -4,13 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from engine import BuiltIn, Diagnosis, Message, Run, Settings
+from engine import BuiltIn, Message, Run, Settings
 from engine.checking import choices
 from engine.data.prepared import Rows
 from engine.experiment import Source
 from engine.messages import format_number
 
 from .. import links
+from ..card import Card
 from .markup import Html, joined, table, tag
 
 MOST_COLUMNS = 40
@@ -39,21 +40,21 @@ class Sections:
     def section(self, name: str, *parts: str) -> Html:
         return tag("section", tag("h2", self.words(name)), *parts, kind=name)
 
-    def diagnoses(self, diagnoses: Sequence[Diagnosis], with_rows: bool) -> Html:
+    def diagnoses(self, cards: Sequence[Card], with_rows: bool) -> Html:
         """Of a cause that quotes a row, a private report has only the heading."""
-        cards = []
-        for label, diagnosis in zip(self.labels, diagnoses, strict=True):
-            outcome = self.say(f"card.outcome.{diagnosis.outcome}")
-            lines = [tag("p", diagnosis.summary.sentence(self.language))]
-            for cause in diagnosis.causes:
-                title = tag("strong", f"{cause.heading.sentence(self.language).rstrip('.')}. ")
-                shown = with_rows or "row" not in cause.values
-                lines.append(tag("p", title, cause.message.sentence(self.language) if shown else ""))
-            if diagnosis.fix_message:
-                lines.append(tag("p", diagnosis.fix_message.sentence(self.language)))
+        drawn = []
+        for label, card in zip(self.labels, cards, strict=True):
+            outcome = card.badge.label.sentence(self.language)
+            lines = [tag("p", " ".join(one.sentence(self.language) for one in card.sentences))]
+            for finding in card.findings:
+                title = tag("strong", f"{finding.heading.sentence(self.language).rstrip('.')}. ")
+                shown = with_rows or not finding.quotes_a_row
+                lines.append(tag("p", title, finding.evidence.sentence(self.language) if shown else ""))
+            remedy = [card.fix_message, *card.fix_parts] if card.fix_message else []
+            lines += [tag("p", one.sentence(self.language)) for one in remedy]
             heading = self.words("outcome", run=label, outcome=outcome) if self.is_race else outcome
-            cards.append(tag("div", tag("h3", heading), *lines, kind=f"card {diagnosis.outcome}"))
-        return self.section("diagnosis", *cards)
+            drawn.append(tag("div", tag("h3", heading), *lines, kind=f"card {card.badge.colour}"))
+        return self.section("diagnosis", *drawn)
 
     def scores(self) -> Html:
         columns = [

@@ -1,0 +1,131 @@
+"""All that the card under the player says and offers, as plain data. Sentences may hold **bold** text."""
+
+from dataclasses import dataclass, replace
+
+from engine import BuiltIn, Diagnosis, Experiment, Message, Run
+from engine.diagnosis import diagnosing
+from engine.diagnosis.findings import Trace
+from engine.thresholds import commonest_class, guessing_accuracy
+from engine.work import Work
+
+from .badges import Badge, badge_of
+from .session import Session
+from .units import Unit
+
+# Where one of two classes has this share of the rows, accuracy says little about the other.
+LOPSIDED = 0.65
+
+
+@dataclass(frozen=True)
+class Button:
+    """Pressing it opens `target` as a new entry in the browser's history, so Back undoes it."""
+
+    label: Message
+    icon: str
+    target: Experiment
+
+
+@dataclass(frozen=True)
+class Finding:
+    heading: Message
+    evidence: Message
+    quotes_a_row: bool
+
+
+@dataclass(frozen=True)
+class Card:
+    badge: Badge
+    sentences: list[Message]  # one paragraph, beside the badge
+    findings: list[Finding]  # the causes, likeliest first
+    fix: Button | None
+    fix_message: Message | None  # what the fix changes and how it did, or why there is none
+    fix_parts: list[Message]  # what each of several changes contributes
+    trace: Trace | None
+    invitation: Message | None  # what to try next, after a run without a fault
+
+
+@dataclass(frozen=True)
+class Introduction:
+    """The card until playback has ended."""
+
+    sentences: list[Message]
+    credit: Message | None
+
+
+def diagnosis_of(session: Session, experiment: Experiment) -> Work[Diagnosis]:
+    """Made once for everybody who runs this experiment."""
+    work = diagnosing(session.run(experiment))
+    return session.cache_for(experiment.source).remembering(("diagnosis", experiment), work)
+
+
+def introduction(experiment: Experiment, has_controls: bool = True) -> Introduction:
+    if not isinstance(source := experiment.source, BuiltIn):
+        return Introduction([], None)
+    hint = Message("card.hint" if has_controls else "card.hint_hidden")
+    return Introduction(
+        [Message(f"datasets.{source.name}.teaches"), hint], Message(f"datasets.{source.name}.credit")
+    )
+
+
+def card_of(
+    experiment: Experiment,
+    run: Run,
+    diagnosis: Diagnosis,
+    side_by_side: bool = False,
+    has_controls: bool = True,
+) -> Card:
+    """`side_by_side` says that the chart above it compares runs, and so has the target's own units."""
+    unit, mended = Unit.of(run, side_by_side), _mended(experiment, diagnosis)
+    findings = [
+        Finding(cause.heading, unit.applied_to(cause.message), "row" in cause.values)
+        for cause in diagnosis.causes
+    ]
+    invites = has_controls and not findings and isinstance(experiment.source, BuiltIn)
+    return Card(
+        badge_of(diagnosis),
+        [unit.applied_to(diagnosis.summary), *_beside_guessing(run, diagnosis, unit)],
+        findings,
+        mended and Button(_fix_label(diagnosis), "build", mended),
+        diagnosis.fix_message,
+        [],
+        diagnosis.trace,
+        Message("card.hint_next") if invites and diagnosis.ending.is_healthy else None,
+    )
+
+
+def undo_button(experiment: Experiment, last_fix: tuple[Experiment, Experiment] | None) -> Button | None:
+    """`last_fix` is the experiment that a fix was last applied to, and what it became."""
+    if last_fix is None or last_fix[1] != experiment:
+        return None
+    return Button(Message("card.undo"), "undo", last_fix[0])
+
+
+def _mended(experiment: Experiment, diagnosis: Diagnosis) -> Experiment | None:
+    if diagnosis.drop_columns:
+        source = replace(experiment.source, left_out=(*experiment.source.left_out, *diagnosis.drop_columns))
+        return Experiment(source, experiment.settings.changed(start=None))
+    return diagnosis.fix and replace(experiment, settings=diagnosis.fix)
+
+
+def _fix_label(diagnosis: Diagnosis) -> Message:
+    if diagnosis.drop_columns:
+        return Message("card.drop", columns=diagnosis.drop_columns)
+    return Message("card.apply")
+
+
+def _beside_guessing(run: Run, diagnosis: Diagnosis, unit: Unit) -> list[Message]:
+    """No number means much without what guessing would get."""
+    ended, prepared = diagnosis.ending, run.prepared
+    if ended.outcome == "diverged":
+        return []
+    if not run.data.classes:
+        return [unit.applied_to(Message("outcome.guessing.cost", baseline=ended.baseline, unit=unit.name))]
+    rows, commonest = prepared.test or prepared.train, commonest_class(prepared)
+    score, guessed = run.score(rows), guessing_accuracy(prepared, rows)
+    code = "outcome.guessing.test" if prepared.test else "outcome.guessing.training"
+    said = [Message(code, share=score.quality, label=str(run.data.classes[commonest]), guessed=guessed)]
+    rare = rows.actual != commonest
+    if len(run.data.classes) == 2 and LOPSIDED <= guessed < 1:
+        found = float((score.answers[rare] != commonest).mean())
+        said.append(Message("outcome.guessing.rare", share=found, label=str(run.data.classes[1 - commonest])))
+    return said
