@@ -85,7 +85,7 @@ def card_of(
         badge_of(diagnosis),
         [unit.applied_to(diagnosis.summary), *_beside_guessing(run, diagnosis, unit)],
         findings,
-        mended and Button(_fix_label(diagnosis), "build", mended),
+        Button(_fix_label(diagnosis), "build", mended) if mended else None,
         diagnosis.fix_message,
         [],
         diagnosis.trace,
@@ -104,7 +104,7 @@ def _mended(experiment: Experiment, diagnosis: Diagnosis) -> Experiment | None:
     if diagnosis.drop_columns:
         source = replace(experiment.source, left_out=(*experiment.source.left_out, *diagnosis.drop_columns))
         return Experiment(source, experiment.settings.changed(start=None))
-    return diagnosis.fix and replace(experiment, settings=diagnosis.fix)
+    return replace(experiment, settings=diagnosis.fix) if diagnosis.fix else None
 
 
 def _fix_label(diagnosis: Diagnosis) -> Message:

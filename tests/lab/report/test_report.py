@@ -46,7 +46,7 @@ def test_a_race_keeps_every_blow_up_and_marks_what_differs(session):
     for run in show.runs[1:]:
         assert set(range(run.diverged_at - 3, run.diverged_at + 2)) <= set(steps)
     page = finish(report(race, show, Wishes())).decode()
-    assert page.count("<mark>") == 3 and page.count('class="card diverged"') == 2
+    assert page.count("<mark>") == 3 and page.count('class="card red"') == 2
 
 
 def test_users_names_stay_text(session, upload):
