@@ -3,14 +3,43 @@
 from collections.abc import Sequence
 
 from engine import Experiment, InputError, Settings
+from engine.races import LINEUPS
 
-from . import links
+from . import links, presentation
+from .presentation import Query
 
 MOST_RUNS = 6
-DEFAULT_LINEUP = "rates"
+# A line-up is another way to set a control, so it goes when a link hides that control.
+_VARIES = {"rates": "learning_rate", "normalizations": "normalization"}
 # These come from the link's own experiment, and so are the same for every run.
 SHARED = ("seed", "test_fraction", "shuffle_split", "batch_size", "start")
 OWN = tuple(name for name in links.SETTINGS if name not in SHARED)
+
+
+def offered_lineups(link: Query) -> list[str]:
+    return [name for name in LINEUPS if not presentation.hides(link, _VARIES.get(name, "settings"))]
+
+
+def offers_map(link: Query) -> bool:
+    """A click on the map sets the rate and the normalization."""
+    return not any(presentation.hides(link, control) for control in _VARIES.values())
+
+
+def lineup_name(link: Query) -> str | None:
+    """The ready-made line-up that the link asks for, or else the first on offer. None if it lists runs."""
+    name = link.get("race") or next(iter(offered_lineups(link)), None)
+    return name if name in LINEUPS else None
+
+
+def listed(link: Query, base: Settings, problems: list[InputError]) -> list[Settings]:
+    """The runs that the link lists, if it does."""
+    return read(link["race"], base, problems) if link.get("race") and not lineup_name(link) else []
+
+
+def with_pinned(link: Query, settings: Settings) -> list[Settings]:
+    if len(pinned := listed(link, settings, [])) >= MOST_RUNS:
+        raise InputError("compare.full", limit=MOST_RUNS)
+    return [*pinned, settings]
 
 
 def query(experiments: Sequence[Experiment]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import TypeVar
 from engine import BuiltIn, Dataset, Experiment, InputError, ReadOptions, Run, Table, Upload
 from engine.experiment import Source
 from engine.runs.checkpoints import MOST_BYTES
+from engine.work import Work, finish
 
 from . import limits
 from .cache import Cache
@@ -22,6 +23,8 @@ class MissingFile(InputError):
 @dataclass(eq=False)
 class Session:
     language: str = "en"
+    page: str = "playground"
+    before_lessons: dict[str, str] = field(default_factory=dict)  # the experiment and race, as a query
     # For results on built-in data alone, so sessions may share it. Whatever touches an upload goes in `cache`.
     shared: Cache = field(default_factory=lambda: Cache(limits.SHARED_BYTES))
     cache: Cache = field(default_factory=lambda: Cache(limits.VISITOR_BYTES))
@@ -31,6 +34,10 @@ class Session:
     def in_turn(self, action: Callable[[], Result]) -> Result:
         """Long work that cannot be cut into slices. A server makes it wait for other visitors' work."""
         return action()
+
+    def finish(self, work: Work[Result]) -> Result:
+        """Long work in slices. A server lets other visitors' work run between them."""
+        return finish(work)
 
     def cache_for(self, source: Source) -> Cache:
         return self.shared if isinstance(source, BuiltIn) else self.cache

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from lab import race
 from ui import state, uploads
 from ui.compare import map_view, race_view
 from ui.controls import bar, datasets
@@ -17,17 +18,18 @@ with controls, st.container(key="controls", horizontal=True, vertical_alignment=
         datasets.picker(experiment)
     if not state.is_hidden("dataset") or run is None:
         uploads.button()
-    tabs = {name: t(f"compare.tab.{name}") for name in ("race", "map")}
-    bound(
-        st.segmented_control,
-        t("compare.tab.label"),
-        "tab",
-        tab,
-        lambda name: state.set_parameters(tab=name),
-        options=list(tabs),
-        format_func=tabs.get,
-        required=True,
-    )
+    if tab == "map" or race.offers_map(state.query()):
+        tabs = {name: t(f"compare.tab.{name}") for name in ("race", "map")}
+        bound(
+            st.segmented_control,
+            t("compare.tab.label"),
+            "tab",
+            tab,
+            lambda name: state.set_parameters(tab=name),
+            options=list(tabs),
+            format_func=tabs.get,
+            required=True,
+        )
     if tab == "race":
         race_view.lineup_picker()
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.messages import Message, format_number, sentences
-from ui.text import LANGUAGES
+from lab.presentation import LANGUAGES
 
 ROOT = Path(__file__).parent.parent
 ENGLISH = sentences("en")

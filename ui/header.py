@@ -4,23 +4,22 @@ from pathlib import Path
 
 import streamlit as st
 
-from lab import links
+from lab import address
+from lab.presentation import LANGUAGES
 
 from . import navigation, state
 from .controls import widgets
-from .text import LANGUAGES, language, plain, t
+from .text import language, plain, t
+from .visitors import visitor
 
 _STYLES = Path(__file__).parent / "styles"
 
 
-def draw(current: st.Page) -> None:
-    projector, here = state.is_projector(), current.url_path or navigation.PAGES[0]
+def draw() -> None:
+    projector, here = state.is_projector(), visitor().page
     sheets = [file for file in sorted(_STYLES.glob("*.css")) if projector or file.stem != "projector"]
     styles = "".join(file.read_text(encoding="utf-8") for file in sheets)
     st.html(f"<style>{styles}:root{{--upload-word:'{plain('ui.upload.button')}'}}</style>")
-    # A lesson has settings of its own, which are no business of the other pages.
-    names = state.PRESENTATION if here == "lessons" else (*state.PRESENTATION, *links.PARAMETERS, "race")
-    query = {name: value for name, value in st.query_params.items() if name in names}
     with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(":primary[:material/trending_down:] **Descent Lab**", width="content")
         for name, page in navigation.pages().items():
@@ -28,7 +27,7 @@ def draw(current: st.Page) -> None:
                 st.page_link(
                     page,
                     label=t(f"ui.page.{name}"),
-                    query_params=state.presentation() if name == "lessons" else query,
+                    query_params=address.to_page(visitor(), state.query(), name),
                 )
         st.space("stretch")
         st.button(

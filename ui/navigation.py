@@ -5,9 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from lab.address import PAGES
+
 from .text import plain
 
-PAGES = ("playground", "data", "compare", "lessons")
 _FOLDER = Path(__file__).parent.parent / "pages"
 
 

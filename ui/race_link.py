@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine import Experiment, InputError, Message
 from engine.races import LINEUPS
-from lab.race import DEFAULT_LINEUP, MOST_RUNS, read, write
+from lab import race
 
 from . import state
 from .text import t
@@ -14,9 +14,7 @@ from .visitors import visitor
 
 
 def lineup_name() -> str | None:
-    """The ready-made line-up that the URL asks for, or None if it lists runs of its own."""
-    text = st.query_params.get("race") or DEFAULT_LINEUP
-    return text if text in LINEUPS else None
+    return race.lineup_name(state.query())
 
 
 def experiments() -> list[Experiment]:
@@ -27,7 +25,7 @@ def experiments() -> list[Experiment]:
         work = LINEUPS[name](visitor().dataset(base.source), plain.settings)
         lineup = visitor().computed(base.source, ("lineup", name, plain), work, t("ui.rate.searching")) or []
     else:
-        lineup = read(st.query_params["race"], base.settings, problems)
+        lineup = race.listed(state.query(), base.settings, problems) or [base.settings]
     runnable = []
     for settings in lineup:
         try:
@@ -41,15 +39,15 @@ def experiments() -> list[Experiment]:
 
 
 def pin_button(experiment: Experiment) -> None:
-    pinned = [] if lineup_name() else read(st.query_params["race"], experiment.settings, [])
-
     def pin() -> None:
-        if len(pinned) >= MOST_RUNS:
-            state.refuse(Message("compare.full", limit=MOST_RUNS))
+        try:
+            pinned = race.with_pinned(state.query(), experiment.settings)
+        except InputError as problem:
+            state.refuse(problem)
             return
-        state.set_parameters(race=write([*pinned, experiment.settings]))
-        state.notify(Message("compare.pinned", count=len(pinned) + 1))
+        state.set_parameters(race=race.write(pinned))
+        state.notify(Message("compare.pinned", count=len(pinned)))
 
-    is_in = experiment.settings in pinned
+    is_in = experiment.settings in race.listed(state.query(), experiment.settings, [])
     label = t("compare.is_pinned" if is_in else "compare.pin")
     st.button(label, icon=":material/keep:", type="tertiary", key="pin", on_click=pin, disabled=is_in)

@@ -7,16 +7,11 @@ from engine import BuiltIn, Experiment, InputError, Message, Run
 from lab import limits, links, race
 from lab.exports import saved
 from lab.files import UploadedFile, check_room, needed
+from lab.sharing import query_of
 
 from . import jobs, state
 from .datapage import tasks
 from .visitors import visitor
-
-
-def query_of(experiments: Sequence[Experiment]) -> dict[str, str]:
-    """What to run, without how to show it."""
-    query = race.query(experiments) if len(experiments) > 1 else links.to_query(experiments[0])
-    return {name: value for name, value in query.items() if name not in state.PRESENTATION}
 
 
 def open_saved(content: bytes) -> None:
@@ -26,8 +21,7 @@ def open_saved(content: bytes) -> None:
         _check_race(contents.experiments)
         _take_in(contents)
     except InputError as problem:
-        # Its traceback would keep the file alive.
-        state.refuse(Message(problem.code, **problem.values))
+        state.refuse(problem)
         return
     state.notify(Message("sharing.saved.opened"))
     page = "compare" if len(contents.experiments) > 1 else "playground"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine import Experiment, Upload
+from lab import presentation
 from lab.exports.names import file_name
 from lab.player import race_runs, single_run
 from lab.report.page import Wishes, report
@@ -45,7 +46,7 @@ def draw(experiments: Sequence[Experiment]) -> None:
         if not st.button(t("sharing.report.make"), key="report-make"):
             return
         place = st.empty()
-    assignment = st.query_params.get("assignment", "")[: state.MAX_ASSIGNMENT]
+    assignment = presentation.task(state.query())
     wishes = Wishes(
         title.strip(), author.strip(), notes, assignment, with_rows, not state.is_hidden("diagnosis")
     )

@@ -1,68 +1,50 @@
 """Passing a run or a race on: as a link, a saved file, or a report."""
 
-import ipaddress
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import streamlit as st
 
 from engine import Experiment, Upload
+from lab import presentation
 from lab.exports import saved
 from lab.exports.names import file_name
-from lab.exports.saved import is_saved
 from lab.files import needed
+from lab.sharing import LONGEST_LINK, is_loopback, link_to, query_of
 
 from . import jobs, state, uploads
 from . import report_dialog as report_dialog
 from .controls import tools
 from .datapage import tasks
-from .reopening import open_saved, query_of
+from .reopening import open_saved
 from .text import plain, t
 from .visitors import visitor
 
-__all__ = ["is_saved", "open_saved", "tool"]
 
-# Common proxies refuse a longer address.
-LONGEST_LINK = 8000
-
-
-def tool(experiments: Sequence[Experiment]) -> None:
-    """For one experiment, or for the two to six of a race."""
-    tools.tool(t("sharing.button"), "share", "share", partial(_dialog, experiments))
+def tool(experiments: Sequence[Experiment], is_race: bool = False) -> None:
+    """For one experiment, or for the one to six of a race."""
+    tools.tool(t("sharing.button"), "share", "share", partial(_dialog, experiments, is_race))
 
 
-def _dialog(experiments: Sequence[Experiment]) -> None:
+def _dialog(experiments: Sequence[Experiment], is_race: bool) -> None:
     link, file, report = st.tabs([t(f"sharing.{name}.tab") for name in ("link", "saved", "report")])
     with link:
-        _link(experiments)
+        _link(experiments, is_race)
     with file:
         _saved_file(experiments)
     with report:
         report_dialog.draw(experiments)
 
 
-def link_to(address: str, query: Mapping[str, str]) -> str:
-    parts = urlsplit(address)
-    return parts._replace(path=parts.path or "/", query=urlencode(query, safe=":,")).geturl()
-
-
-def is_loopback(address: str) -> bool:
-    """Whether the address leads each person who opens it to their own computer."""
-    host = urlsplit(address).hostname or ""
-    try:
-        number = ipaddress.ip_address(host)
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    return number.is_loopback or number.is_unspecified
-
-
-def _link(experiments: Sequence[Experiment]) -> None:
+def _link(experiments: Sequence[Experiment], is_race: bool) -> None:
     address, source = st.context.url or "", experiments[0].source
-    st.markdown(t("sharing.link.about_race" if len(experiments) > 1 else "sharing.link.about"))
+    st.markdown(t("sharing.link.about_race" if is_race else "sharing.link.about"))
     place = st.container()
     options = _teacher_options() | {"lang": st.query_params.get("lang", "")}
-    link = link_to(address, query_of(experiments) | {name: text for name, text in options.items() if text})
+    link = link_to(
+        address, query_of(experiments, is_race) | {name: text for name, text in options.items() if text}
+    )
     with place:
         with st.container(key="share-link"):
             st.code(link, None, wrap_lines=True)
@@ -80,17 +62,19 @@ def _teacher_options() -> dict[str, str]:
     with st.expander(t("sharing.link.teacher")):
         hidden = st.pills(
             t("sharing.link.hide"),
-            state.HIDEABLE,
+            presentation.HIDEABLE,
             selection_mode="multi",
-            default=[control for control in state.HIDEABLE if state.is_hidden(control)],
-            format_func={control: t(f"sharing.control.{control}") for control in state.HIDEABLE}.__getitem__,
+            default=[control for control in presentation.HIDEABLE if state.is_hidden(control)],
+            format_func={
+                control: t(f"sharing.control.{control}") for control in presentation.HIDEABLE
+            }.__getitem__,
             key="share-hide",
             persist_state="session",
         )
         assignment = st.text_area(
             t("sharing.link.assignment"),
-            st.query_params.get("assignment", "")[: state.MAX_ASSIGNMENT],
-            max_chars=state.MAX_ASSIGNMENT,
+            presentation.task(state.query()),
+            max_chars=presentation.MAX_TASK,
             placeholder=plain("sharing.link.example"),
             help=t("sharing.link.assignment_help"),
             key="share-assignment",

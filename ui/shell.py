@@ -2,7 +2,9 @@
 
 import streamlit as st
 
+from lab import address
 from ui import header, navigation, state, uploads
+from ui.visitors import visitor
 
 # Drawn here, because Streamlit fetches its own icons for a tab from another host.
 ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="#1f7fd0" stroke-width="3">
@@ -10,7 +12,8 @@ ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none
 
 st.set_page_config("Descent Lab", ICON, layout="wide")
 page = st.navigation(list(navigation.pages().values()), position="hidden")
-header.draw(page)
+address.arrive(visitor(), page.url_path or address.PAGES[0], state.query())
+header.draw()
 # A reserved place: an element that came and went above the player would remount it.
 with st.container(key="messages"):
     uploads.attend(on_data_page=page.url_path == "data")

@@ -6,16 +6,11 @@ from typing import Any
 import streamlit as st
 
 from engine import Message
-
-LANGUAGES = {"en": "English", "ko": "한국어"}
+from lab import presentation
 
 
 def language() -> str:
-    """The link's `lang`, or else the browser's language."""
-    for wish in (st.query_params.get("lang"), st.context.locale):
-        if wish and wish[:2].lower() in LANGUAGES:
-            return wish[:2].lower()
-    return "en"
+    return presentation.language(st.query_params, st.context.locale)
 
 
 def literal(text: str) -> str:

@@ -32,6 +32,9 @@ class Visitor(Session):
     def in_turn(self, action: Callable[[], Result]) -> Result:
         return jobs.call(action)
 
+    def finish(self, work: Work[Result]) -> Result:
+        return jobs.run(work)
+
     def computed(
         self, source: Source, key: Hashable, work: Work[Result], label: str, size: int = 20_000
     ) -> Result | None:

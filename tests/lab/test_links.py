@@ -12,8 +12,7 @@ from engine import BuiltIn, Dense, Experiment, ReadOptions, Settings, Upload
 from engine.checking import choices
 from engine.data.builtin import STARTING_SETTINGS
 from engine.data.generated import SHAPES
-from lab import links, race
-from ui import sharing, state
+from lab import address, links, presentation, race, sharing
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = (ROOT / "tests" / "samples" / "links-v1.txt").read_text("utf-8").split()
@@ -122,8 +121,9 @@ def test_a_bad_parameter_is_named_and_the_rest_still_load(experiment, text):
     ],
     ids=lambda value: value[:14],
 )
-def test_the_page_names_a_bad_parameter_and_still_has_a_run(name, text):
-    found, [problem] = state._parse((("seed", "7"), (name, text)))
+def test_the_page_names_a_bad_parameter_and_still_has_a_run(session, name, text):
+    query = {"seed": "7", name: text}
+    found, [problem] = address.experiment(session, query), address.problems(session, query)
     assert name in str(problem)
     assert found == Experiment.starting("line").changed(seed=7)
 
@@ -161,7 +161,7 @@ def test_the_kept_race_still_means_what_it_did():
 
 def test_every_parameter_is_documented():
     manual = (ROOT / "docs" / "formats.md").read_text("utf-8")
-    parameters = [*links.PARAMETERS, *state.PRESENTATION, *state.HIDEABLE, "lesson", "race"]
+    parameters = [*links.PARAMETERS, *presentation.PARAMETERS, *presentation.HIDEABLE, "lesson", "race"]
     assert [name for name in parameters if f"`{name}`" not in manual] == []
 
 

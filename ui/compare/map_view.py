@@ -5,6 +5,7 @@ import streamlit as st
 from engine import Experiment, Run
 from engine.messages import format_number
 from engine.rate_map import NORMALIZATIONS, RATES, RateMap, planning
+from lab import race
 from lab.charts import rate_map
 
 from .. import jobs, navigation, state
@@ -22,7 +23,7 @@ def draw(experiment: Experiment, run: Run) -> None:
     chart_column, side = st.columns([2.4, 1], gap="medium")
     side.markdown(t("compare.map.about", rates=RATES, steps=base.settings.steps))
     progress, chart = side.container(), chart_column.empty()
-    label = plain("compare.tab.map")
+    label, leads_on = plain("compare.tab.map"), race.offers_map(state.query())
     size = 40 * run.data.frame.size + 100_000
     with progress:
         grid = visitor().computed(
@@ -43,14 +44,15 @@ def draw(experiment: Experiment, run: Run) -> None:
             if not jobs.run_visibly(grid.filling(kind), t("compare.map.working"), ("map", base, kind)):
                 break
     with chart.container():
-        click = still(rate_map.figure(grid, language()), key="map", label=label, clickable=True)
+        click = still(rate_map.figure(grid, language()), key="map", label=label, clickable=leads_on)
     if click:
         cell = rate_map.cell_at(grid, click["x"], click["y"])
         # Streamlit first writes this query to the current page's history entry, where Back must find the map.
         navigation.go("playground", _link(base, *cell) | {"tab": "map"})
     with side:
         _findings(grid)
-        _opener(base, grid)
+        if leads_on:
+            _opener(base, grid)
 
 
 def _link(base: Experiment, normalization: str, rate: float) -> dict[str, str]:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine import Experiment
 from engine.messages import format_number
-from engine.races import LINEUPS, Standing, standings
+from engine.races import Standing, standings
 from engine.runs.scores import Score
 from lab import race
 from lab.player import race_runs
@@ -25,12 +25,15 @@ def lineup_picker() -> None:
         if name:
             state.set_parameters(race=name)
 
-    names = {name: t(f"compare.lineup.{name}.name") for name in LINEUPS}
+    names = {name: t(f"compare.lineup.{name}.name") for name in race.offered_lineups(state.query())}
+    if not names:
+        return
+    current = race_link.lineup_name()
     bound(
         st.pills,
         t("compare.lineup.label"),
         "lineup",
-        race_link.lineup_name(),
+        current if current in names else None,
         pick,
         options=list(names),
         format_func=names.get,
@@ -93,7 +96,7 @@ def _actions(experiments: Sequence[Experiment], labels: list[str]) -> None:
                 st.button(
                     literal(label), key=f"remove-run-{index}", type="tertiary", on_click=remove, args=(index,)
                 )
-        sharing.tool(experiments)
+        sharing.tool(experiments, is_race=True)
 
 
 def _table(found: list[Standing], labels: list[str]) -> None:

@@ -28,6 +28,8 @@ _BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 1024)
 
 def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -> None:
     """For every setting but the rate, which has a file of its own. `edit` is called as edit(name=value)."""
+    if state.is_hidden(name):
+        return
     if name == "hidden":
         layers(settings, edit)
         return

@@ -7,7 +7,6 @@ import streamlit as st
 
 from lab.lessons.lesson import Challenge
 
-from .. import state
 from ..controls import fields, rate
 from ..controls.widgets import bound
 from ..text import plain, t
@@ -23,8 +22,6 @@ def draw(place: Place) -> None:
 
     with st.container(key="lesson-controls", horizontal=True, vertical_alignment="bottom"):
         for name in stage.controls:
-            if state.is_hidden(name):
-                continue
             if name == "learning_rate":
                 # Beside a question, the limit would give the answer away.
                 shows_limit = isinstance(stage, Challenge) and stage.shows_limit

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 import engine
 from engine import Experiment, InputError
 from engine.work import finish
-from lab import links
+from lab import links, sharing
 from lab.exports import saved
-from ui import sharing, visitors
+from ui import visitors
 
 SAMPLE = (Path(__file__).parents[2] / "samples" / "race-v1.descentlab").read_bytes()
 

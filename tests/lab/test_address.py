@@ -1,0 +1,68 @@
+"""What a visitor has open survives every way between pages, and a link hides the same controls on each."""
+
+import pytest
+
+from engine import Experiment, InputError
+from lab import address, edits, links, presentation, race, sharing
+
+IRIS = Experiment.starting("iris").changed(learning_rate=0.07)
+TEACHERS = {"hide": "dataset,learning_rate", "assignment": "Why?", "lang": "ko"}
+RACE = race.query([IRIS, IRIS.changed(optimizer="adam")])
+LESSON = {"lesson": "raw-inputs", "part": "3", "left_out": '["Volume"]', "learning_rate": "0.5"}
+
+
+@pytest.mark.parametrize("page", ["playground", "data", "compare"])
+def test_the_way_back_from_a_lesson_leads_to_what_was_open(session, page):
+    address.arrive(session, "compare", RACE | TEACHERS)
+    assert address.to_page(session, RACE | TEACHERS, "lessons") == TEACHERS
+    address.arrive(session, "lessons", LESSON | TEACHERS)
+    assert address.to_page(session, LESSON | TEACHERS, page) == RACE | TEACHERS
+    assert address.experiment(session, LESSON) == IRIS
+
+
+def test_a_lessons_columns_are_not_judged_against_another_table(session):
+    address.arrive(session, "lessons", LESSON)
+    assert address.problems(session, LESSON) == []
+    assert [problem.values["name"] for problem in address.problems(session, LESSON | {"steps": "x"})] == [
+        "steps"
+    ]
+
+
+def test_pinned_runs_follow_an_experiment_on_their_table_only(session):
+    assert address.to_experiment(session, RACE, IRIS.changed(learning_rate=3))["race"] == RACE["race"]
+    assert "race" not in address.to_experiment(session, RACE, Experiment.starting("wine"))
+
+
+def test_a_race_of_one_is_shared_as_one():
+    shared = sharing.query_of([IRIS], is_race=True)
+    assert race.lineup_name(shared) is None and race.listed(shared, IRIS.settings, []) == [IRIS.settings]
+
+
+@pytest.mark.parametrize("entry", presentation.HIDEABLE)
+def test_each_setting_is_hidden_by_one_entry_and_never_in_a_lesson(entry):
+    gone = {name for name in links.SETTINGS if presentation.hides({"hide": entry}, name)}
+    own = {
+        "learning_rate": {"learning_rate", "rate_changes"},
+        "hidden": {"hidden"},
+        "normalization": {"normalization"},
+    }
+    own["settings"] = set(links.SETTINGS).difference(*own.values())
+    assert gone == own.get(entry, set())
+    assert not presentation.hides({"hide": entry}, entry, "lessons")
+
+
+def test_compare_offers_no_other_way_to_a_hidden_control():
+    link = {"hide": "learning_rate,settings"}
+    assert race.offered_lineups(link) == ["normalizations"] == [race.lineup_name(link)]
+    assert not race.offers_map(link) and race.offers_map({"hide": "dataset"})
+    assert race.lineup_name(link | {"race": "rates"}) == "rates"
+
+
+def test_an_edit_tells_of_first_weights_that_it_drops_and_refuses_what_cannot_run(session):
+    started = Experiment.starting("line").changed(start=[([[1]], [0])])
+    assert edits.of_settings(session, started, steps=5).news == ()
+    assert edits.of_settings(session, started, start=None).news == ()
+    [news] = edits.of_settings(session, started, hidden=[{"units": 2, "activation": "tanh"}]).news
+    assert news.code == "ui.start.cleared"
+    with pytest.raises(InputError, match="steps"):
+        edits.of_settings(session, started, steps=2_000_000)
