@@ -2,29 +2,58 @@
 
 import hashlib
 import io
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from engine import Experiment, InputError, Message, ReadOptions, Table, Upload, read_table
 from engine.experiment import Source
 
 from . import limits
 
+SecondUse = Literal["test", "predict"]
+Use = Literal["train", SecondUse]
+
 
 @dataclass
 class UploadedFile:
     name: str
     content: bytes
-    reading: tuple[ReadOptions, Table] | None = None  # the latest way in which it was read
+    # The latest reading for each use, since one workbook can serve them all, with the requests that it answers.
+    readings: dict[Use, tuple[Table, set[Hashable]]] = field(default_factory=dict)
+    unreadable: tuple[Hashable, Message] | None = None  # the latest request that failed, and why
+    doubted_target: tuple[str, ...] = ()  # a mere guess, until its owner has answered the question about it
 
-    def read(self, options: ReadOptions) -> Table:
-        if self.reading is None or self.reading[0] != options:
-            self.reading = options, read_table(io.BytesIO(self.content), options)
-        return self.reading[1]
+    def known(self, use: Use, options: ReadOptions, like: Hashable = None) -> Table | None:
+        """`like` stands for the training table that it follows. A request that failed fails again at once."""
+        if self.unreadable and self.unreadable[0] == (use, options, like):
+            raise InputError(self.unreadable[1].code, **self.unreadable[1].values)
+        table, requests = self.readings.get(use, (None, ()))
+        return table if (options, like) in requests else None
+
+    def read(self, use: Use, options: ReadOptions, like: Hashable = None, /, **following: Any) -> Table:
+        try:
+            table = read_table(io.BytesIO(self.content), options, **following)
+        except InputError as problem:
+            self.unreadable = (use, options, like), Message(problem.code, **problem.values)
+            raise
+        self.readings[use] = table, {(options, like), (table.options, like)}
+        return table
 
     @property
     def nbytes(self) -> int:
-        return len(self.content) + (int(self.reading[1].frame.memory_usage().sum()) if self.reading else 0)
+        frames = [table.frame for table, _ in self.readings.values()]
+        return len(self.content) + sum(int(frame.memory_usage().sum()) for frame in frames)
+
+
+@dataclass(frozen=True)
+class SecondFile:
+    """Rows to predict, or test rows that cannot be used yet."""
+
+    file: UploadedFile
+    reading: ReadOptions
+    meant_for: Hashable  # the table and target that were open when it came
+    problem: Message | None = None
 
 
 @dataclass

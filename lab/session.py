@@ -11,7 +11,7 @@ from engine.work import Work, finish
 
 from . import limits
 from .cache import Cache
-from .files import Files, UploadedFile, needed
+from .files import Files, SecondFile, SecondUse, UploadedFile, check_room, needed
 
 Result = TypeVar("Result")
 
@@ -29,7 +29,7 @@ class Session:
     shared: Cache = field(default_factory=lambda: Cache(limits.SHARED_BYTES))
     cache: Cache = field(default_factory=lambda: Cache(limits.VISITOR_BYTES))
     files: Files = field(default_factory=Files)
-    to_predict: tuple[tuple[str, ...], UploadedFile] | None = None  # a model's inputs, and rows for it
+    second_files: dict[SecondUse, SecondFile] = field(default_factory=dict)
 
     def in_turn(self, action: Callable[[], Result]) -> Result:
         """Long work that cannot be cut into slices. A server makes it wait for other visitors' work."""
@@ -49,10 +49,16 @@ class Session:
         known = self.cache_for(source).get(key)
         return known if known is not None else self.cache_for(source).put(key, make(), size)
 
+    def check_room(self, files: Mapping[str, UploadedFile], run: Run | None = None) -> None:
+        """Raises InputError unless all these files can be held."""
+        check_room(files)
+
     def read(self, file: UploadedFile, options: ReadOptions) -> Table:
-        if file.reading and file.reading[0] == options:
-            return file.reading[1]
-        return self.in_turn(lambda: file.read(options))
+        return file.known("train", options) or self.in_turn(lambda: file.read("train", options))
+
+    def table(self, source: Upload) -> Table:
+        """The training table alone."""
+        return self.read(self.files[source.digest], source.reading)
 
     def tables(
         self, source: Upload, files: Mapping[str, UploadedFile] | None = None

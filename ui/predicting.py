@@ -14,7 +14,7 @@ from engine.runs.run import training
 from engine.work import Work
 from lab.exports import predictions
 from lab.exports.names import file_name
-from lab.files import UploadedFile
+from lab.files import SecondFile, UploadedFile
 from lab.session import companion_options
 
 from . import jobs, uploads
@@ -94,12 +94,15 @@ def _equation(run: Run) -> None:
 
 def _uploaded_rows(experiment: Experiment, run: Run) -> None:
     def keep(name: str, content: bytes) -> None:
-        visitor().to_predict = run.data.inputs, UploadedFile(name, content)
+        visitor().second_files["predict"] = SecondFile(
+            UploadedFile(name, content), ReadOptions(), run.data.inputs
+        )
 
     uploads.receiver(t("predict.file", columns=run.data.inputs), "predict-file", keep, at_once=True)
-    inputs, file = visitor().to_predict or ((), None)
-    if file is None or inputs != run.data.inputs:
+    second = visitor().second_files.get("predict")
+    if second is None or second.meant_for != run.data.inputs:
         return
+    file = second.file
     try:
         table = visitor().read(file, _reading(experiment, run))
         notes = [*run.prepared.transform.encoder.read(table.frame)[1], *table.notes]

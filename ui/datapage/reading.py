@@ -63,7 +63,7 @@ def draw(source: Upload, table: Table, test: Table | None) -> None:
 def draw_waiting(waiting: Waiting) -> None:
     """A file that the guesses could not open: show as much of it as can be shown, and offer the options."""
     file, source = waiting.file, waiting.source
-    table = file.reading[1] if file.reading and file.reading[0] == source.reading else None
+    table = file.readings["train"][0] if "train" in file.readings else None
     with st.container(border=True):
         st.markdown(f"**{t('datapage.waiting.title', file=file.name)}**")
         if table:
