@@ -1,18 +1,23 @@
 """The tables that come with Descent Lab, each with starting settings that suit it. Nothing is downloaded."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-import pandas as pd
+import numpy as np
 from pydantic import Field
 
 from ..checking import Checked
 from ..messages import InputError
 from ..settings import Dense, Settings
-from . import generated
+from . import arrays, generated
 from .dataset import Dataset
+from .remedies import GapValues
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 TABLES = Path(__file__).parent / "tables"
 
@@ -65,6 +70,8 @@ class BuiltIn(Checked):
     noise: Annotated[float, Field(ge=0, le=1)] = 0.1
     stretch: Annotated[float, Field(ge=1, le=10_000)] = 1.0
     left_out: tuple[str, ...] = ()
+    gaps: GapValues = ()
+    drop_repeats: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -79,15 +86,35 @@ class BuiltIn(Checked):
     def settings(self) -> Settings:
         return STARTING_SETTINGS[self.name]
 
-    def table(self) -> pd.DataFrame:
+    def columns(self) -> arrays.Columns:
         """The raw table. Its last column is the target."""
         if self.is_shape:
             return generated.shape(self.name, self.size, self.noise, self.stretch)
         if self.name in _FORMULAS:
             return _FORMULAS[self.name]()
-        return pd.read_csv(TABLES / f"{self.name}.csv")
+        return _read(TABLES / f"{self.name}.csv")
+
+    def table(self) -> "DataFrame":
+        from pandas import DataFrame
+
+        return DataFrame(self.columns())
 
     def load(self) -> Dataset:
-        table, own_test = self.table(), TABLES / f"{self.name}_test.csv"
-        test = pd.read_csv(own_test) if own_test.exists() else None
-        return Dataset.from_frame(table, table.columns[-1], test=test, left_out=self.left_out)
+        table, own_test = self.columns(), TABLES / f"{self.name}_test.csv"
+        if missing := [name for name in self.left_out if name not in table]:
+            raise InputError("data.no_column", missing=missing, count=len(missing), present=list(table))
+        data = arrays.build(table, test=_read(own_test) if own_test.exists() else None)
+        return data.mended(self.left_out, self.gaps, self.drop_repeats)
+
+
+def _read(file: Path) -> arrays.Columns:
+    """One of our own files, which have one header, no quotes and no gaps."""
+    cells = np.loadtxt(file, object, delimiter=",", comments=None, encoding="utf-8")
+    return {column[0]: _typed(column[1:]) for column in cells.T}
+
+
+def _typed(cells: np.ndarray) -> np.ndarray:
+    for kind in (np.int64, np.float64):
+        with suppress(ValueError):
+            return cells.astype(kind)
+    return cells.astype(str)

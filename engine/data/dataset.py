@@ -1,206 +1,256 @@
-"""A dataset is a table with roles: which column to predict, and which columns to predict it from."""
+"""A dataset is a table with roles: which column to predict, and which columns to predict it from.
 
-from collections.abc import Hashable, Iterable, Sequence
+It holds plain arrays. Only `from_frame` and `frame` need pandas, so only they import it.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
+from cachetools import LRUCache
+from numpy.typing import ArrayLike
 
 from ..messages import InputError, Message
-from .columns import as_floats, as_labels, as_numbers, kind_of, lookalikes, typed
-from .limits import MAX_CELLS, MAX_INPUTS, MAX_ROWS
-from .targets import Task, encode_target, find_classes, from_one_hot, infer_task
+from .inputs import GAP, Gaps, Inputs, as_label, as_number
+from .limits import check_encoded_size
+from .repeats import repeated
+from .targets import Task, check_enough_rows, check_varies, sorted_classes
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# A dataset keeps its latest preparations, within these bounds, since a sweep asks for the same one many times.
+KEPT_PREPARATIONS = 8
+KEPT_BYTES = 64 * 2**20
+# What Python spends on an array or a string, apart from its contents.
+OBJECT_BYTES = 200
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    """Raw values: nothing here is split, filled or scaled yet. Build one with `from_frame`."""
+def _preparations() -> LRUCache[Hashable, Any]:
+    """A small one takes one share of the room. One that is larger than the room takes all of it."""
+    share = KEPT_BYTES // KEPT_PREPARATIONS
+    return LRUCache(KEPT_BYTES, lambda prepared: min(max(prepared.nbytes, share), KEPT_BYTES))
 
-    frame: pd.DataFrame  # the inputs and the target, indexed by each row's position in the original table
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset(Inputs):
+    """Raw values: nothing here is split, filled or scaled yet. Build one with `from_frame` or `from_arrays`."""
+
     target: str
-    inputs: tuple[str, ...]
-    categorical: tuple[str, ...]  # the inputs that get one column for each category
+    actual: np.ndarray  # the target's values, or each class's index
     classes: tuple[Any, ...]  # empty for regression
-    test: pd.DataFrame | None = None
+    test: "Dataset | None" = None  # test rows that were given, in place of a split
     notes: tuple[Message, ...] = ()
-    preparations: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
-    # The frame again, as plain arrays where it holds numbers. On a small table, pandas is slower than training.
-    columns: dict[str, pd.Series | np.ndarray] = field(init=False, repr=False)
-    actual: np.ndarray = field(init=False, repr=False)  # the target's values, or each class's index
+    unused: tuple[str, ...] = ()  # the table's other columns
+    gaps: Gaps = ()  # already made gaps here, and kept so that new rows are treated alike
+    drops_repeats: bool = False
+    preparations: LRUCache[Hashable, Any] = field(default_factory=_preparations, init=False)
 
-    def __post_init__(self) -> None:
-        numbers = self.frame.select_dtypes(np.float64)
-        arrays = dict(zip(numbers.columns.tolist(), numbers.to_numpy().T, strict=True))
-        columns = {name: arrays[name] if name in arrays else self.frame[name] for name in self.inputs}
-        object.__setattr__(self, "columns", columns)
-        object.__setattr__(self, "actual", encode_target(self.frame[self.target], self.classes))
-
-    @property
-    def task(self) -> Task:
-        return "classification" if self.classes else "regression"
+    def __repr__(self) -> str:
+        return f"Dataset({len(self):,} rows, {len(self.inputs):,} inputs, {self.task} of {self.target!r})"
 
     @classmethod
     def from_frame(
         cls,
-        frame: pd.DataFrame,
+        frame: "DataFrame",
         target: Hashable | Sequence[str],
         task: Task | None = None,
-        test: pd.DataFrame | None = None,
+        test: "DataFrame | None" = None,
         *,
         left_out: Sequence[str] = (),
         categorical: Sequence[str] = (),
         text: Sequence[str] = (),
+        gaps: Iterable[tuple[str, float | str]] | Mapping[str, Any] = (),
+        drop_repeats: bool = False,
     ) -> "Dataset":
         """Every column of numbers or categories is an input, unless it is `left_out`.
 
         `target` is a column, or a list of one-hot columns. `test` supplies the test rows. `categorical` names
         columns to treat as categories whatever they hold, and `text` those whose digits are not to be read as
-        numbers.
+        numbers. `gaps` gives values that stand for "not known", as {column: value or values} or as pairs.
         """
-        if task not in (None, *get_args(Task)):
-            raise InputError("settings.not_a_choice", name="task", value=task, choices=get_args(Task))
-        if len(frame) > MAX_ROWS or frame.size > MAX_CELLS:
-            raise InputError("data.too_large", rows=MAX_ROWS, cells=MAX_CELLS)
-        targets = [str(name) for name in target] if isinstance(target, list | tuple) else [str(target)]
-        frame, notes = with_columns(frame, [*targets, *left_out, *categorical]), list[Message]()
-        answers = _target_column(frame, targets, text, notes)
-        if answers.count() < 2:
-            raise InputError("data.too_few_rows", count=answers.count(), column=answers.name)
-        classes = _classes(answers, task or infer_task(answers))
-        unused = {*targets, *left_out}
-        candidates = (column for name, column in frame.items() if name not in unused)
-        columns = _input_columns(candidates, categorical, text, notes)
-        categories = tuple(name for name, column in columns.items() if column.dtype.kind != "f")
-        _check_width(columns, categories, len(frame))
-        notes += lookalikes(answers.name, classes)
-        notes += [note for name in categories for note in lookalikes(name, columns[name].dropna().unique())]
-        data = cls(_answered(columns, answers, notes), str(answers.name), tuple(columns), categories, classes)
-        if test is not None:
-            test_notes = list[Message]()
-            test = _test_rows(data, test, targets, test_notes)
-            notes += [Message("data.in_test_rows", note=note) for note in test_notes]
-        return replace(data, test=test, notes=tuple(notes))
+        from .frames import build
 
-    def without(self, columns: Sequence[str]) -> "Dataset":
-        inputs = tuple(name for name in self.inputs if name not in columns)
-        if not inputs:
-            raise InputError("data.no_inputs")
-        return replace(
-            self, inputs=inputs, categorical=tuple(name for name in self.categorical if name in inputs)
-        )
+        pairs = _pairs(gaps)
+        data = build(frame, target, task, test, left_out, categorical, text, pairs)
+        return data.mended(gaps=pairs, drop_repeats=drop_repeats)
+
+    @classmethod
+    def from_arrays(
+        cls,
+        x: ArrayLike,
+        y: ArrayLike,
+        task: Task | None = None,
+        test: tuple[ArrayLike, ArrayLike] | None = None,
+    ) -> "Dataset":
+        """`x` is rows x inputs, named x0, x1 and so on. `y` has a number or a class for each row, or is one-hot."""
+        from .arrays import build, named
+
+        return build(named(x, y), task, None if test is None else named(*test))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> "Dataset":
+        """What `to_bytes` wrote. Nothing in it is ever run or unpickled."""
+        from .storing import read
+
+        return read(content)
+
+    def to_bytes(self) -> bytes:
+        from .storing import write
+
+        return write(self)
+
+    @property
+    def task(self) -> Task:
+        return "classification" if self.classes else "regression"
+
+    @property
+    def frame(self) -> "DataFrame":
+        """The inputs and the target, indexed by each row's position in its table. It is made anew each time."""
+        from .frames import as_frame
+
+        return as_frame(self)
+
+    @property
+    def width(self) -> int:
+        """The number of inputs, with one for each category."""
+        return len(self.columns) + sum(len(labels) - 1 for labels in self.labels.values())
+
+    @property
+    def nbytes(self) -> int:
+        """Its own rows and its test rows. Each preparation counts itself."""
+        arrays = sum(array.nbytes + OBJECT_BYTES for array in (*self.columns.values(), self.actual, self.row_numbers))
+        words = sum(len(label) + OBJECT_BYTES for labels in self.labels.values() for label in labels)
+        return arrays + words + (self.test.nbytes if self.test else 0)
+
+    def check_size(self, derived: int = 0) -> None:
+        rows = len(self) + len(self.test or ())
+        check_encoded_size(rows, self.width + derived, len(self.classes))
 
     def select(self, rows: np.ndarray, test_rows: np.ndarray | None = None) -> "Dataset":
-        """The same roles over some of the rows, given by position."""
-        test = None if test_rows is None else self.frame.iloc[test_rows]
-        return replace(self, frame=self.frame.iloc[rows], test=test)
+        """The same roles over some of the rows, given by position or by a mask."""
+        return replace(
+            self,
+            columns={name: column[rows] for name, column in self.columns.items()},
+            row_numbers=self.row_numbers[rows],
+            actual=self.actual[rows],
+            test=None if test_rows is None else self.select(test_rows),
+        )
 
+    def mended(self, left_out: Sequence[str] = (), gaps: Gaps = (), drop_repeats: bool = False) -> "Dataset":
+        """Every remedy in the data, in the one order that loading uses too."""
+        data = self.without(left_out) if left_out else self
+        for column in dict(gaps):
+            data = data.with_gaps(column, [value for name, value in gaps if name == column])
+        return data.without_repeats() if drop_repeats or self.drops_repeats else data
 
-def with_columns(frame: pd.DataFrame, needed: Sequence[str], problem: str = "data.no_column") -> pd.DataFrame:
-    """The frame with text for names and positions for an index, or an error that names what it lacks."""
-    frame = frame.set_axis([str(name) for name in frame.columns], axis="columns").reset_index(drop=True)
-    if frame.columns.has_duplicates:
-        raise InputError("data.repeated_name", column=frame.columns[frame.columns.duplicated()][0])
-    if missing := [name for name in needed if name not in frame.columns]:
-        raise InputError(problem, missing=missing, count=len(missing), present=list(frame.columns))
-    return frame
+    def without(self, columns: Sequence[str]) -> "Dataset":
+        if not set(self.inputs) - set(columns):
+            raise InputError("data.no_inputs")
+        return replace(
+            self,
+            columns={name: column for name, column in self.columns.items() if name not in columns},
+            labels={name: labels for name, labels in self.labels.items() if name not in columns},
+            unused=(*self.unused, *(name for name in self.inputs if name in columns)),
+            test=self.test and self.test.without(columns),
+        )
 
-
-def read_inputs(
-    frame: pd.DataFrame, inputs: Sequence[str], categorical: Sequence[str], notes: list[Message]
-) -> dict[str, pd.Series]:
-    """Columns whose roles are already settled: those of test rows, or of rows to predict."""
-    columns = {}
-    for name in inputs:
-        column = frame[name]
-        if name in categorical:
-            columns[name] = as_labels(column)
-            continue
-        numbers, strays = as_numbers(column) if column.count() else (column.astype(float), [])
-        if numbers is None:
-            row = int((column.notna() & pd.to_numeric(column, errors="coerce").isna()).argmax())
-            raise InputError("data.not_a_number", column=name, row=row + 1, value=str(column.iloc[row]))
-        notes += strays
-        columns[name] = pd.Series(as_floats(numbers.rename(name)), copy=False)
-    return columns
-
-
-def _test_rows(data: Dataset, test: pd.DataFrame, targets: list[str], notes: list[Message]) -> pd.DataFrame:
-    """Test rows take their types from the training rows, whatever they would look like on their own."""
-    test = with_columns(test, [*data.inputs, *targets], "data.test_lacks")
-    columns = read_inputs(test, data.inputs, data.categorical, notes)
-    if len(targets) > 1:
-        answers = _target_column(test, targets, (), notes)
-    elif data.frame[data.target].dtype.kind in "iuf":
-        answers = read_inputs(test, targets, (), notes)[data.target]
-    else:
-        answers = test[data.target]
-        answers = as_labels(answers) if all(isinstance(label, str) for label in data.classes) else answers
-    test = _answered(columns, answers.rename(data.target), notes)
-    if test.empty:
-        raise InputError("data.test_empty")
-    encode_target(test[data.target], data.classes)
-    return test
-
-
-def _target_column(
-    frame: pd.DataFrame, names: list[str], text: Sequence[str], notes: list[Message]
-) -> pd.Series:
-    if not names:
-        raise InputError("data.no_target")
-    if len(names) > 1:
-        return from_one_hot(frame, names).rename(" / ".join(names))
-    column = typed(frame[names[0]], text, notes)
-    if column.dtype.kind in "biuf":
-        return column
-    return column.str.strip() if column.dtype == "str" else column.astype(object)
-
-
-def _classes(answers: pd.Series, task: Task) -> tuple[Any, ...]:
-    if task == "classification":
-        return find_classes(answers)
-    if answers.dtype.kind not in "biuf":
-        raise InputError("data.target_not_numbers", column=answers.name)
-    values = as_floats(answers)
-    if np.nanmin(values) == np.nanmax(values):
-        raise InputError("data.constant_target", column=answers.name, value=np.nanmin(values))
-    return ()
-
-
-def _input_columns(
-    candidates: Iterable[pd.Series], categorical: Sequence[str], text: Sequence[str], notes: list[Message]
-) -> dict[str, pd.Series]:
-    columns, as_written = {}, {*categorical, *text}
-    for written in candidates:
-        name, column = str(written.name), typed(written, as_written, notes)
-        kind = "categories" if name in categorical and column.count() else kind_of(column)
-        if kind == "numbers":
-            columns[name] = pd.Series(as_floats(column), copy=False)
-        elif kind == "categories":
-            columns[name] = as_labels(column)
+    def with_gaps(self, column: str, values: Iterable[float | str] | float | str) -> "Dataset":
+        """These values count as gaps in the column. In the target, their rows go."""
+        gaps = _pairs({column: values})
+        if column == self.target:
+            data = self._without_answers([value for _, value in gaps])
+            kind, count = "target", len(self) - len(data)
+        elif column in self.columns:
+            test = self.test and replace(self.test, columns=self.test.emptied(gaps))
+            data = replace(self, columns=self.emptied(gaps), test=test)
+            kind, count = "input", int(data.missing(column).sum() - self.missing(column).sum())
+        elif column in self.unused:
+            return self
         else:
-            notes.append(Message(f"data.left_out.{kind}", column=name))
-    if not columns:
-        raise InputError("data.no_inputs")
-    return columns
+            raise InputError("data.no_column", missing=[column], count=1, present=[*self.inputs, self.target])
+        shown = [as_label(value) for _, value in gaps]
+        note = Message(f"data.gap_values.{kind}", column=column, values=shown, count=count)
+        return replace(data, gaps=(*self.gaps, *gaps), notes=(*self.notes, note))
+
+    def repeats(self) -> np.ndarray:
+        """For each row, whether an earlier one has the same inputs and target."""
+        return repeated(lambda: (*self.columns.values(), self.actual), len(self))
+
+    def without_repeats(self) -> "Dataset":
+        """Only the first of equal rows stays. A given test row that repeats a training row goes too."""
+        if self.test is None:
+            again = self.repeats()
+        else:
+            again = repeated(self._columns_with_test_rows, len(self) + len(self.test))
+        data = self._keeping(~again[: len(self)], ~again[len(self) :])
+        notes = [Message("data.dropped_repeats", count=int(again.sum()))] * bool(again.any())
+        return replace(data, drops_repeats=True, notes=(*self.notes, *notes))
+
+    def _columns_with_test_rows(self) -> Iterator[np.ndarray]:
+        assert self.test is not None
+        for name, column in self.columns.items():
+            later = self.test.columns[name]
+            if name in self.labels:
+                codes = {label: code for code, label in enumerate(self.labels[name])}
+                shared = [codes.setdefault(label, len(codes)) for label in self.test.labels[name]]
+                later = np.array([*shared, GAP])[later]
+            yield np.concatenate([column, later])
+        yield np.concatenate([self.actual, self.test.actual])
+
+    def _without_answers(self, values: list[float | str]) -> "Dataset":
+        unknown = [as_number(value) for value in values]
+        if self.classes:
+            labels = {as_label(value) for value in values}
+            unknown = [index for index, label in enumerate(self.classes) if as_label(label) in labels]
+        test_kept = ~np.isin(self.test.actual if self.test else [], unknown)
+        data = self._keeping(~np.isin(self.actual, unknown), test_kept)
+        if not self.classes:
+            check_varies(self.target, data.actual)
+            return data
+        classes = sorted_classes(self.target, [c for i, c in enumerate(self.classes) if i not in unknown])
+
+        def renumbered(rows: Dataset, test: Dataset | None) -> Dataset:
+            actual = rows.actual - np.searchsorted(unknown, rows.actual)
+            return replace(rows, classes=classes, actual=actual, test=test)
+
+        return renumbered(data, data.test and renumbered(data.test, None))
+
+    def _keeping(self, rows: np.ndarray, test_rows: np.ndarray) -> "Dataset":
+        check_enough_rows(self.target, int(rows.sum()))
+        if self.test and not test_rows.any():
+            raise InputError("data.no_test_rows_left")
+        data = self if rows.all() else self.select(rows)
+        return replace(data, test=self.test and self.test.select(test_rows))
 
 
-def _check_width(columns: dict[str, pd.Series], categorical: Sequence[str], rows: int) -> None:
-    width = len(columns) + sum(columns[name].nunique() - 1 for name in categorical)
-    if width > MAX_INPUTS:
-        raise InputError("data.too_many_inputs", count=width, limit=MAX_INPUTS)
-    if width * rows > MAX_CELLS:
-        raise InputError("data.too_many_cells", count=width * rows, limit=MAX_CELLS)
-
-
-def _answered(columns: dict[str, pd.Series], answers: pd.Series, notes: list[Message]) -> pd.DataFrame:
-    """The rows that have a target. The others can neither teach nor judge."""
-    frame, known = pd.DataFrame({**columns, str(answers.name): answers}), answers.notna()
-    if not known.all():
-        notes.append(Message("data.dropped_rows", count=int((~known).sum()), column=answers.name))
-        frame = frame[known]
-    for name, gaps in zip(columns, frame.isna().sum().tolist(), strict=False):
-        if gaps:
-            filler = "median" if frame[name].dtype.kind == "f" else "commonest"
+def answered(data: Dataset) -> Dataset:
+    """The rows that have a target, since the others can neither teach nor judge, with a note on every gap."""
+    notes = list(data.notes)
+    if (unknown := np.isnan(data.actual)).any():
+        notes.append(Message("data.dropped_rows", count=int(unknown.sum()), column=data.target))
+        data = data.select(~unknown)
+    for name in data.inputs:
+        if gaps := int(np.count_nonzero(data.missing(name))):
+            filler = "commonest" if name in data.labels else "median"
             notes.append(Message(f"data.filled.{filler}", count=gaps, column=name))
-    return frame
+    return replace(data, notes=tuple(notes))
+
+
+def with_test_rows(data: Dataset, test: Dataset) -> Dataset:
+    test = answered(test)
+    if not len(test):
+        raise InputError("data.test_empty")
+    notes = [Message("data.in_test_rows", note=note) for note in test.notes]
+    data = replace(data, test=replace(test, notes=()), notes=(*data.notes, *notes))
+    data.check_size()
+    return data
+
+
+def _pairs(gaps: Iterable[tuple[str, Any]] | Mapping[str, Any]) -> Gaps:
+    return tuple(
+        (str(name), value if isinstance(value, str) else float(value))
+        for name, values in (gaps.items() if isinstance(gaps, Mapping) else gaps)
+        for value in ([values] if np.isscalar(values) else values)  # type: ignore[union-attr]
+    )

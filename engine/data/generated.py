@@ -1,29 +1,30 @@
 """Made-up tables. We know the rule behind each one, so we can tell exactly how well a model has found it."""
 
 import numpy as np
-import pandas as pd
+
+from .arrays import Columns
 
 SEED = 7
 
 
-def line() -> pd.DataFrame:
+def line() -> Columns:
     chance = np.random.default_rng(SEED)
     hours = chance.uniform(0, 10, 60).round(1)
-    return pd.DataFrame({"hours": hours, "score": (5 * hours + 35 + chance.normal(0, 5, 60)).round()})
+    return {"hours": hours, "score": (5 * hours + 35 + chance.normal(0, 5, 60)).round()}
 
 
-def plane() -> pd.DataFrame:
+def plane() -> Columns:
     x0, x1 = np.random.default_rng(SEED).integers(0, 999_999, (2, 300))
-    return pd.DataFrame({"x0": x0, "x1": x1, "y": 3 * x0 - 2 * x1 + 7})
+    return {"x0": x0, "x1": x1, "y": 3 * x0 - 2 * x1 + 7}
 
 
-def outlier() -> pd.DataFrame:
+def outlier() -> Columns:
     """Loans. Incomes are skewed, as real ones are, and one of them was typed with three zeros too many."""
     chance = np.random.default_rng(SEED)
     income, debt = chance.lognormal(np.log(50), 0.45, 200).round(1), chance.uniform(5, 60, 200).round(1)
     repaid = income - 0.5 * debt + chance.normal(0, 3, 200) > 34
     income[np.flatnonzero(repaid)[0]] *= 1000
-    return pd.DataFrame({"income": income, "debt": debt, "repaid": np.where(repaid, "yes", "no")})
+    return {"income": income, "debt": debt, "repaid": np.where(repaid, "yes", "no")}
 
 
 # Each shape turns positions from 0 to 1 along it into points (complex numbers x0 + i x1) and their classes.
@@ -58,11 +59,9 @@ def spirals(along: np.ndarray, chance: np.random.Generator) -> tuple[np.ndarray,
 SHAPES = {"blobs": blobs, "circles": circles, "xor": xor, "moons": moons, "spirals": spirals}
 
 
-def shape(name: str, size: int, noise: float, stretch: float) -> pd.DataFrame:
+def shape(name: str, size: int, noise: float, stretch: float) -> Columns:
     """`stretch` multiplies x0. The picture stays the same, but raw gradient descent finds it far harder."""
     chance = np.random.default_rng(SEED)
     points, classes = SHAPES[name](chance.uniform(0, 1, size), chance)
     jitter = noise * chance.normal(size=(2, size))
-    return pd.DataFrame(
-        {"x0": (points.real + jitter[0]) * stretch, "x1": points.imag + jitter[1], "class": classes}
-    )
+    return {"x0": (points.real + jitter[0]) * stretch, "x1": points.imag + jitter[1], "class": classes}

@@ -1,5 +1,7 @@
 """How large a table may be. Each limit is checked before the memory that it protects is taken."""
 
+from ..messages import InputError
+
 MAX_FILE_BYTES = 200 * 2**20
 MAX_ROWS = 2_000_000
 MAX_CELLS = 100_000_000
@@ -9,3 +11,21 @@ MAX_COLUMNS = MAX_INPUTS + 200
 # A workbook is compressed, and a sheet is held as one full rectangle, so a tiny file can stand for a huge one.
 MAX_UNPACKED_BYTES = 200 * 2**20
 MAX_SHEET_CELLS = 10_000_000
+# Among many classes, each one takes a cell in the one-hot target and another in the model's scores.
+CELLS_A_CLASS = 2
+
+
+def check_table_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
+        raise InputError("data.too_large", rows=MAX_ROWS, cells=MAX_CELLS)
+
+
+def check_encoded_size(rows: int, inputs: int, classes: int, problem: str | None = None) -> None:
+    """What a table becomes can be far larger than its file: a column for each category, and for each class."""
+    if inputs > MAX_INPUTS:
+        raise InputError("data.too_many_inputs", count=inputs, limit=MAX_INPUTS)
+    for_classes = CELLS_A_CLASS * classes if classes > 2 else 0
+    if rows * (inputs + for_classes) > MAX_CELLS:
+        cause = "data.too_many_class_cells" if for_classes > inputs else "data.too_many_cells"
+        most = MAX_CELLS // (inputs + for_classes)
+        raise InputError(problem or cause, rows=rows, inputs=inputs, classes=classes, most=most)

@@ -3,24 +3,32 @@
 The fitted transform is kept, so that predictions, equations and exports treat new rows exactly alike.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from threading import Lock
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from ..core.randomness import stream
 from ..core.scalers import Scaler, column_blocks
-from ..settings import Settings
+from ..messages import InputError
+from ..settings import Normalization, Settings
 from .dataset import Dataset
-from .encoding import Columns, Encoder
+from .encoding import Encoder
+from .inputs import Inputs
+from .limits import check_encoded_size
 from .splitting import split
-from .targets import encode_target
+from .targets import class_array
 
-# A dataset keeps its latest preparations, within these bounds, since a sweep asks for the same one many times.
-KEPT_PREPARATIONS = 8
-KEPT_BYTES = 64 * 2**20
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# The settings that a preparation depends on.
+DECIDED_BY = ("normalization", "scale_target", "test_fraction", "shuffle_split", "seed", "precision", "derived", "log_target", "validation_fraction")
+# Visitors share built-in datasets, and cachetools leaves locking to its caller.
+_KEEPING = Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +38,7 @@ class Rows:
     x: np.ndarray  # (inputs + 1) x rows, scaled; the last line is all ones, for the bias
     y: np.ndarray  # outputs x rows: the scaled target, 0/1, or one-hot classes
     actual: np.ndarray  # the target in original units, or each class's index
-    positions: (
-        np.ndarray
-    )  # where each row stands in `Dataset.frame`, or in `Dataset.test` if it came from there
+    positions: np.ndarray  # where each row stands in the dataset, or in `Dataset.test` if it came from there
 
     def __post_init__(self) -> None:
         for array in (self.x, self.y, self.actual, self.positions):
@@ -40,6 +46,10 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.actual)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in vars(self).values() if isinstance(array, np.ndarray))
 
     @cached_property
     def x_by_rows(self) -> np.ndarray:
@@ -64,40 +74,47 @@ class Transform:
     target_scaler: Scaler
     classes: tuple[Any, ...]
     dtype: np.dtype
+    log_target: bool = False  # the model learns the target's log, which is taken before scaling
 
     @cached_property
     def names(self) -> list[str]:
-        return [
-            name if category is None else f"{name}={category}" for name, category in self.encoder.features
-        ]
+        return self.encoder.names()
 
     @property
     def cost_unit(self) -> float:
-        """Multiply a cost by this to have it in the target's original units, squared."""
+        """Multiply a cost by this to have it in the target's original units, squared, or in those of its log."""
         return float(self.target_scaler.spread[0]) ** 2
 
-    def inputs(self, frame: pd.DataFrame) -> np.ndarray:
-        return self.scaled_inputs(self.encoder.encode(self.encoder.read(frame)[0]))
+    def inputs(self, new: "DataFrame | Inputs | Mapping[str, Any] | np.ndarray") -> np.ndarray:
+        """New, raw rows as the model's x."""
+        rows = self.encoder.rows(new, [])
+        check_encoded_size(len(rows), len(self.names), len(self.classes), "data.too_many_to_predict")
+        return _scaled(self.encoder, rows, self.dtype, self.input_scaler)[0]
 
-    def scaled_inputs(self, encoded: np.ndarray) -> np.ndarray:
-        x = np.empty((encoded.shape[1] + 1, len(encoded)), self.dtype)
-        x[-1] = 1
+    def scaled_inputs(self, plain: np.ndarray) -> np.ndarray:
+        """The model's x for rows x `encoder.plain`, in original units. Derived inputs are added here."""
+        encoded = self.encoder.extended(plain)
+        x = np.ones((encoded.shape[1] + 1, len(encoded)), self.dtype)
         with np.errstate(over="ignore"):
-            for block in column_blocks(encoded):
-                x[:-1][block] = self.input_scaler.transform(encoded[:, block], block).T
+            x[:-1] = self.input_scaler.transform(encoded).T
         return x
+
+    def plain_inputs(self, rows: Rows) -> np.ndarray:
+        """The way back: rows x `encoder.plain`, in original units."""
+        return self.input_scaler.inverse(rows.x[:-1].T)[:, : len(self.encoder.plain)]
 
     def scaled_targets(self, actual: np.ndarray) -> np.ndarray:
         if len(self.classes) > 2:
             return (np.arange(len(self.classes))[:, None] == actual).astype(self.dtype)
         with np.errstate(over="ignore"):
-            return self.target_scaler.transform(actual)[None].astype(self.dtype)
+            return self.target_scaler.transform(np.log(actual) if self.log_target else actual)[None].astype(self.dtype)
 
     def answers(self, z: np.ndarray) -> np.ndarray:
         """runs x rows, as values in original units or class indexes. Where z is not finite there is none: NaN."""
         with np.errstate(all="ignore"):
             if not self.classes:
                 found = self.target_scaler.inverse(z[:, 0])
+                found = np.exp(found) if self.log_target else found
             else:
                 found = z.argmax(axis=1) if len(self.classes) > 2 else z[:, 0] > 0
         return np.where(np.isfinite(z).all(axis=1), found, np.nan)
@@ -107,9 +124,7 @@ class Transform:
         if not self.classes:
             return answers
         missing = np.isnan(answers)
-        labels = (
-            np.array([*self.classes, None], object) if missing.any() else pd.Series(self.classes).to_numpy()
-        )
+        labels = np.array([*self.classes, None], object) if missing.any() else class_array(self.classes)
         return labels[np.where(missing, -1, answers).astype(int)]
 
 
@@ -118,50 +133,91 @@ class Prepared:
     train: Rows
     test: Rows | None
     transform: Transform
+    validation: Rows | None = None  # held out from the training rows, to choose when to stop
 
     @property
     def nbytes(self) -> int:
-        return sum(rows.x.nbytes + rows.y.nbytes + 16 * len(rows) for rows in (self.train, self.test) if rows)
+        """As it is now. Training in batches adds `train.x_by_rows`, which is as large as `train.x`."""
+        return sum(rows.nbytes for rows in (self.train, self.test, self.validation) if rows)
 
 
 def prepare(data: Dataset, settings: Settings) -> Prepared:
-    fields = ("normalization", "scale_target", "test_fraction", "shuffle_split", "seed", "precision")
-    key, kept = tuple(getattr(settings, name) for name in fields), data.preparations
-    prepared = kept.pop(key, None) or _prepare(data, settings)
-    room = min(KEPT_PREPARATIONS - 1, KEPT_BYTES // prepared.nbytes)
-    for oldest in list(kept)[: max(0, len(kept) - room)]:
-        kept.pop(oldest, None)
-    kept[key] = prepared
+    key = tuple(getattr(settings, name) for name in DECIDED_BY)
+    with _KEEPING:
+        prepared = data.preparations.get(key)
+    if prepared is None:
+        prepared = _prepare(data, settings)
+        with _KEEPING:
+            data.preparations[key] = prepared
     return prepared
 
 
 def _prepare(data: Dataset, settings: Settings) -> Prepared:
-    columns, actual = data.columns, data.actual
-    fraction = settings.test_fraction if data.test is None else 0
-    train_at, test_at = split(actual, bool(data.classes), fraction, settings.shuffle_split, settings.seed)
-
-    def columns_at(positions: np.ndarray) -> Columns:
-        return {name: columns[name].take(positions) for name in data.inputs}
-
-    train_columns = columns_at(train_at) if len(test_at) else columns
-    encoder = Encoder.fit(data, train_columns)
-    encoded = encoder.encode(train_columns)
+    log_target = settings.log_target and not data.classes
+    if log_target:
+        _check_positive_target(data)
+    train_at, validation_at, test_at = _parts(data, settings)
+    training = data if len(train_at) == len(data) else data.select(train_at)
+    encoder, dtype = Encoder.fit(training, settings.derived), np.dtype(settings.precision)
+    if encoder.derived:
+        data.check_size(len(encoder.recipes))
+        encoder.check_derived(data)
+    x, input_scaler = _scaled(encoder, training, dtype, settings.normalization)
+    target = np.log(training.actual) if log_target else training.actual
     target_kind = settings.normalization if settings.scale_target and not data.classes else "none"
-    transform = Transform(
-        encoder,
-        Scaler.fit(settings.normalization, encoded),
-        Scaler.fit(target_kind, actual[train_at, None]),
-        data.classes,
-        np.dtype(settings.precision),
-    )
+    target_scaler = Scaler.fit(target_kind, target[:, None])
+    transform = Transform(encoder, input_scaler, target_scaler, data.classes, dtype, log_target)
 
-    def rows(features: np.ndarray, target: np.ndarray, positions: np.ndarray) -> Rows:
-        return Rows(transform.scaled_inputs(features), transform.scaled_targets(target), target, positions)
+    def held_out(source: Dataset, positions: np.ndarray) -> Rows | None:
+        if not len(positions):
+            return None
+        rows = source if len(positions) == len(source) else source.select(positions)
+        x = _scaled(encoder, rows, dtype, input_scaler)[0]
+        return Rows(x, transform.scaled_targets(rows.actual), rows.actual, positions)
 
-    test = None
-    if data.test is not None:
-        test_actual = encode_target(data.test[data.target], data.classes)
-        test = rows(encoder.encode(data.test), test_actual, np.arange(len(data.test)))
-    elif len(test_at):
-        test = rows(encoder.encode(columns_at(test_at)), actual[test_at], test_at)
-    return Prepared(rows(encoded, actual[train_at], train_at), test, transform)
+    try:
+        test = held_out(data.test, np.arange(len(data.test))) if data.test else held_out(data, test_at)
+    except InputError as problem:
+        raise InputError("data.in_test_rows", note=problem) from None
+    train = Rows(x, transform.scaled_targets(training.actual), training.actual, train_at)
+    return Prepared(train, test, transform, held_out(data, validation_at))
+
+
+def _parts(data: Dataset, settings: Settings) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The positions of the training, validation and test rows. Asking for validation rows moves no test row."""
+    how = settings.shuffle_split, settings.seed
+    rest, test = split(data.actual, bool(data.classes), 0 if data.test else settings.test_fraction, *how)
+    if not settings.validation_fraction:
+        return rest, rest[:0], test
+    train, validation = split(data.actual[rest], bool(data.classes), settings.validation_fraction, *how, part=1)
+    if not len(validation):
+        raise InputError("data.no_validation_rows", count=len(rest))
+    return rest[train], rest[validation], test
+
+
+def _scaled(
+    encoder: Encoder, rows: Inputs, dtype: np.dtype, scaler: Scaler | Normalization
+) -> tuple[np.ndarray, Scaler]:
+    """x, and its scaler: the one given, or one of the kind given, fitted to these rows.
+
+    A few columns are encoded at a time, so that the whole table is never held a second time, unscaled.
+    """
+    x = np.empty((len(encoder.features) + 1, len(rows)), dtype)
+    x[-1] = 1
+    fitted = scaler if isinstance(scaler, Scaler) else Scaler(*np.empty((2, len(x) - 1)))
+    for block in column_blocks(x[:-1].T):
+        encoded = encoder.encode(rows, block)
+        if not isinstance(scaler, Scaler):
+            own = Scaler.fit(scaler, encoded)
+            fitted.center[block], fitted.spread[block] = own.center, own.spread
+        with np.errstate(over="ignore"):
+            x[:-1][block] = fitted.transform(encoded, block).T
+    return x, fitted
+
+
+def _check_positive_target(data: Dataset) -> None:
+    for rows in (data, data.test):
+        if rows and rows.actual.min() <= 0:
+            at = int((rows.actual <= 0).argmax())
+            problem = InputError("data.log_target", column=data.target, row=rows.row_numbers[at], value=rows.actual[at])
+            raise problem if rows is data else InputError("data.in_test_rows", note=problem)

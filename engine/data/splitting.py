@@ -8,16 +8,19 @@ FEWEST_TRAINING_ROWS = 2
 
 
 def split(
-    target: np.ndarray, are_classes: bool, fraction: float, shuffle: bool, seed: int
+    target: np.ndarray, are_classes: bool, fraction: float, shuffle: bool, seed: int, part: int = 0
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The positions of the training rows and of the test rows, each in the table's own order."""
+    """The positions of the training rows and of the test rows, each in the table's own order.
+
+    A second split, for validation rows, draws on another `part` of the seed's chance.
+    """
     rows = len(target)
     wanted = min(max(1, round(rows * fraction)), rows - FEWEST_TRAINING_ROWS) if fraction else 0
     held_out = np.zeros(rows, bool)
     if not shuffle or not wanted:
         held_out[rows - wanted :] = True
     else:
-        order = stream(seed, "split").permutation(rows)
+        order = stream(seed, "split", part).permutation(rows)
         if are_classes:
             order = _stratified(order, target[order])
         held_out[order[:wanted]] = True
