@@ -30,7 +30,9 @@ def table(
 
 
 def shape(chance: Chance, names: tuple[str, ...] = ("circles", "xor"), noise: float = 0.08) -> pd.DataFrame:
-    frame = generated.shape(str(chance.choice(names)), 1500, noise, 1).rename(columns={"class": "y"})
+    frame = pd.DataFrame(generated.shape(str(chance.choice(names)), 1500, noise, 1)).rename(
+        columns={"class": "y"}
+    )
     return frame.sample(int(chance.choice([200, 400])), random_state=chance)
 
 

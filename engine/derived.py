@@ -15,7 +15,9 @@ from .messages import InputError
 
 MAX_DERIVED = 100
 
-Kind = Literal["square", "cube", "power4", "power5", "power6", "power7", "power8", "power9", "product", "sin", "log"]
+Kind = Literal[
+    "square", "cube", "power4", "power5", "power6", "power7", "power8", "power9", "product", "sin", "log"
+]
 POWERS = {"square": 2, "cube": 3} | {f"power{exponent}": exponent for exponent in range(4, 10)}
 _FUNCTIONS: dict[str, Callable[..., np.ndarray]] = {"product": np.multiply, "sin": np.sin, "log": np.log}
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"

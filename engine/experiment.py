@@ -4,16 +4,20 @@ It is small and hashable, so it serves as cache key, link, saved file, ghost, ra
 """
 
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
 from .checking import Checked
 from .data.builtin import BuiltIn
 from .data.dataset import Dataset
-from .data.reading import ReadOptions, Table
+from .data.reading import ReadOptions
+from .data.remedies import GapValues
 from .data.targets import Task
 from .settings import Settings
+
+if TYPE_CHECKING:
+    from .data.reading import Table
 
 FileName = Annotated[str, Field(max_length=255)]
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{0,64}$")]
@@ -32,8 +36,10 @@ class Upload(Checked):
     reading: ReadOptions = field(default_factory=ReadOptions)
     test_file: FileName = ""
     test_digest: Digest = ""
+    gaps: GapValues = ()
+    drop_repeats: bool = False
 
-    def load(self, table: Table, test: Table | None = None) -> Dataset:
+    def load(self, table: "Table", test: "Table | None" = None) -> Dataset:
         test_frame = None if test is None else test.frame
         return Dataset.from_frame(
             table.frame,
@@ -43,6 +49,13 @@ class Upload(Checked):
             left_out=self.left_out,
             categorical=self.categorical,
             text=table.frame.select_dtypes(exclude="number").columns.tolist(),  # The reader has decided.
+            # A new reading or target can take a column away, and then there is nothing to make a gap in.
+            gaps=[
+                (name, value)
+                for name, value in self.gaps
+                if name in table.frame or name == " / ".join(self.target)
+            ],
+            drop_repeats=self.drop_repeats,
         )
 
 

@@ -1,15 +1,21 @@
 """A visitor's files live in memory alone, so what they may hold there is bounded."""
 
+from __future__ import annotations
+
 import hashlib
 import io
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from engine import Experiment, InputError, Message, ReadOptions, Table, Upload, read_table
+import engine
+from engine import Experiment, InputError, Message, ReadOptions, Upload
 from engine.experiment import Source
 
 from . import limits
+
+if TYPE_CHECKING:
+    from engine import Table
 
 SecondUse = Literal["test", "predict"]
 Use = Literal["train", SecondUse]
@@ -33,7 +39,7 @@ class UploadedFile:
 
     def read(self, use: Use, options: ReadOptions, like: Hashable = None, /, **following: Any) -> Table:
         try:
-            table = read_table(io.BytesIO(self.content), options, **following)
+            table = engine.read_table(io.BytesIO(self.content), options, **following)
         except InputError as problem:
             self.unreadable = (use, options, like), Message(problem.code, **problem.values)
             raise

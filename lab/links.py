@@ -18,7 +18,8 @@ UPLOAD = "upload"
 SETTINGS = tuple(field.name for field in fields(Settings))
 _UPLOAD_FIELDS = tuple(field.name for field in fields(Upload))
 _SHAPE_FIELDS = ("size", "noise", "stretch")
-_JSON_FIELDS = ("start", "target", "left_out", "categorical", "reading")
+_REMEDY_FIELDS = ("left_out", "gaps", "drop_repeats")
+_JSON_FIELDS = ("start", "target", "left_out", "categorical", "gaps", "reading")
 _PAIR_FIELDS = ("hidden", "rate_changes")
 _OPTIONAL_FIELDS = ("start", "batch_size", "task")
 PARAMETERS = frozenset({"v", "dataset", *SETTINGS, *_UPLOAD_FIELDS, *_SHAPE_FIELDS})
@@ -89,7 +90,7 @@ def read_field(owner: type, name: str, text: str) -> Any:
 def _source_fields(source: Source) -> tuple[str, ...]:
     if isinstance(source, Upload):
         return _UPLOAD_FIELDS
-    return (*_SHAPE_FIELDS, "left_out") if source.is_shape else ("left_out",)
+    return (*_SHAPE_FIELDS, *_REMEDY_FIELDS) if source.is_shape else _REMEDY_FIELDS
 
 
 def _read_fields(

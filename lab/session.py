@@ -1,10 +1,12 @@
 """What one visitor has open: their files, their language, and each dataset and run, made once."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from engine import BuiltIn, Dataset, Experiment, InputError, ReadOptions, Run, Table, Upload
+from engine import BuiltIn, Dataset, Experiment, InputError, ReadOptions, Run, Upload
 from engine.experiment import Source
 from engine.runs.checkpoints import MOST_BYTES
 from engine.work import Work, finish
@@ -12,6 +14,9 @@ from engine.work import Work, finish
 from . import limits
 from .cache import Cache
 from .files import Files, SecondFile, SecondUse, UploadedFile, check_room, needed
+
+if TYPE_CHECKING:
+    from engine import Table
 
 Result = TypeVar("Result")
 
@@ -79,11 +84,11 @@ class Session:
             data = loaded or (
                 source.load() if isinstance(source, BuiltIn) else source.load(*self.tables(source))
             )
-            if 8 * data.frame.size > cache.largest:
+            if data.nbytes > cache.largest:
                 # The cache would undercount several tables of this size, so it holds one at a time.
                 cache.clear()
             # With room for the preparations that it keeps.
-            data = cache.put(key, data, 40 * data.frame.size + 50_000)
+            data = cache.put(key, data, 40 * len(data) * (len(data.inputs) + 1) + 50_000)
         return data
 
     def run(self, experiment: Experiment) -> Run:

@@ -55,7 +55,11 @@ def build(table: Columns, task: Task | None = None, test: Columns | None = None)
 
     def dataset(columns: Columns) -> Dataset:
         rows, answers = read_inputs(columns, inputs, categorical), columns[target]
-        actual = class_indexes(target, *_factorized(target, answers), classes) if classes else _numbers(target, answers)
+        actual = (
+            class_indexes(target, *_factorized(target, answers), classes)
+            if classes
+            else _numbers(target, answers)
+        )
         return Dataset(rows.columns, rows.labels, rows.row_numbers, target, actual, classes)
 
     data = answered(dataset(table))

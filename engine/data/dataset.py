@@ -120,7 +120,9 @@ class Dataset(Inputs):
     @property
     def nbytes(self) -> int:
         """Its own rows and its test rows. Each preparation counts itself."""
-        arrays = sum(array.nbytes + OBJECT_BYTES for array in (*self.columns.values(), self.actual, self.row_numbers))
+        arrays = sum(
+            array.nbytes + OBJECT_BYTES for array in (*self.columns.values(), self.actual, self.row_numbers)
+        )
         words = sum(len(label) + OBJECT_BYTES for labels in self.labels.values() for label in labels)
         return arrays + words + (self.test.nbytes if self.test else 0)
 
@@ -249,8 +251,8 @@ def with_test_rows(data: Dataset, test: Dataset) -> Dataset:
 
 
 def _pairs(gaps: Iterable[tuple[str, Any]] | Mapping[str, Any]) -> Gaps:
-    return tuple(
-        (str(name), value if isinstance(value, str) else float(value))
-        for name, values in (gaps.items() if isinstance(gaps, Mapping) else gaps)
-        for value in ([values] if np.isscalar(values) else values)  # type: ignore[union-attr]
-    )
+    pairs = list[tuple[str, float | str]]()
+    for name, given in gaps.items() if isinstance(gaps, Mapping) else gaps:
+        values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        pairs += [(str(name), value if isinstance(value, str) else float(value)) for value in values]
+    return tuple(pairs)

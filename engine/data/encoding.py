@@ -85,14 +85,18 @@ class Encoder:
 
     def encode(self, rows: Inputs, block: slice = slice(None)) -> np.ndarray:
         """rows x features, or only a block of the features."""
-        return np.array([self.column(rows, place) for place in range(len(self.features))[block]], np.float64).T
+        return np.array(
+            [self.column(rows, place) for place in range(len(self.features))[block]], np.float64
+        ).T
 
     def extended(self, plain: np.ndarray) -> np.ndarray:
         """rows x plain columns, with the derived ones added. Nothing is refused: a picture may reach past log 0."""
         derived = [term.values(*plain.T[list(sources)]) for term, sources in self.recipes]
         return np.column_stack([plain[:, : len(self.plain)], *derived]) if derived else plain
 
-    def rows(self, new: "DataFrame | Inputs | Mapping[str, Any] | np.ndarray", notes: list[Message]) -> Inputs:
+    def rows(
+        self, new: "DataFrame | Inputs | Mapping[str, Any] | np.ndarray", notes: list[Message]
+    ) -> Inputs:
         """New, raw rows as this model's input columns: from a frame, {column: values}, or rows x inputs."""
         if isinstance(new, Inputs):
             rows = new
@@ -122,10 +126,8 @@ class Encoder:
         for name, filler in self.fillers.items():
             if gaps := int(rows.missing(name).sum()):
                 yield Message("data.filled.with", count=gaps, column=name, value=filler)
-            if name in self.categories:
-                met = {rows.labels[name][code] for code in np.unique(rows.columns[name]) if code != GAP}
-                if unseen := met - set(self.categories[name]):
-                    yield Message("data.unseen_category", column=name, values=sorted(unseen))
+            if name in self.categories and (unseen := rows.present(name) - set(self.categories[name])):
+                yield Message("data.unseen_category", column=name, values=sorted(unseen))
 
     def _derived_column(self, rows: Inputs, place: int) -> np.ndarray:
         term, sources = self.recipes[place - len(self.plain)]
@@ -137,7 +139,9 @@ class Encoder:
             written = wild & ~rows.missing(name)
             at = int((written if written.any() else wild).argmax())
             code = "data.derived.log" if term.kind == "log" else "data.derived.too_large"
-            raise InputError(code, name=term.name, column=name, row=rows.row_numbers[at], value=columns[0][at])
+            raise InputError(
+                code, name=term.name, column=name, row=rows.row_numbers[at], value=columns[0][at]
+            )
         return values
 
 

@@ -67,7 +67,9 @@ def as_frame(data: Dataset) -> pd.DataFrame:
 def as_series(rows: Inputs) -> dict[str, pd.Series]:
     return {
         name: pd.Series(
-            pd.array(rows.labels[name], "str").take(column, allow_fill=True) if name in rows.labels else column,
+            pd.array(rows.labels[name], "str").take(column, allow_fill=True)
+            if name in rows.labels
+            else column,
             name=name,
         )
         for name, column in rows.columns.items()
@@ -89,7 +91,10 @@ def read_inputs(
 ) -> Inputs:
     """Columns whose roles are already settled: those of test rows, or of rows to predict."""
     frame = with_columns(frame, inputs, "data.rows_lack")
-    return _plain({name: frame[name] if name in categorical else _numbers(frame[name], notes) for name in inputs}, categorical)
+    return _plain(
+        {name: frame[name] if name in categorical else _numbers(frame[name], notes) for name in inputs},
+        categorical,
+    )
 
 
 def _numbers(column: pd.Series, notes: list[Message]) -> pd.Series:
@@ -98,7 +103,7 @@ def _numbers(column: pd.Series, notes: list[Message]) -> pd.Series:
         row = int((column.notna() & pd.to_numeric(column, errors="coerce").isna()).argmax())
         raise InputError("data.not_a_number", column=column.name, row=row + 1, value=str(column.iloc[row]))
     notes += strays
-    return numbers.rename(column.name)
+    return numbers.rename(str(column.name))
 
 
 def _plain(series: Mapping[str, pd.Series], categorical: Collection[str]) -> Inputs:
@@ -106,7 +111,7 @@ def _plain(series: Mapping[str, pd.Series], categorical: Collection[str]) -> Inp
     for name, column in series.items():
         if name in categorical:
             codes, found = as_labels(column).factorize(sort=True)
-            columns[name], labels[name] = codes.astype(np.int32), tuple(found.tolist())
+            columns[name], labels[name] = codes.astype(np.int32), tuple(map(str, found.tolist()))
         else:
             # A copy, so that a later edit of the frame changes no run, and the frame can be freed.
             columns[name] = as_floats(column).copy()
@@ -122,7 +127,9 @@ def _dataset(
         actual = class_indexes(name, found.tolist(), codes, classes)
     else:
         actual = as_floats(answers).copy()
-    return Dataset(rows.columns, rows.labels, rows.row_numbers, name, actual, classes, None, tuple(notes), unused)
+    return Dataset(
+        rows.columns, rows.labels, rows.row_numbers, name, actual, classes, None, tuple(notes), unused
+    )
 
 
 def _test_rows(data: Dataset, test: pd.DataFrame, targets: list[str], target_is_numbers: bool) -> Dataset:

@@ -19,7 +19,9 @@ Gaps = tuple[tuple[str, float | str], ...]
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    columns: dict[str, np.ndarray]  # float64 with NaN for gaps, or for categories each one's place in `labels`
+    columns: dict[
+        str, np.ndarray
+    ]  # float64 with NaN for gaps, or for categories each one's place in `labels`
     labels: dict[str, tuple[str, ...]]  # sorted, for each column of categories
     row_numbers: np.ndarray  # where each row stands in its table, counting from 1
 
@@ -38,13 +40,19 @@ class Inputs:
     def missing(self, name: str) -> np.ndarray:
         return self.columns[name] == GAP if name in self.labels else np.isnan(self.columns[name])
 
+    def present(self, name: str) -> set[str]:
+        """The categories that these rows have in this column."""
+        return {self.labels[name][code] for code in np.unique(self.columns[name]) if code != GAP}
+
     def holds(self, name: str, value: float | str) -> np.ndarray:
         """For each row, whether this column has this number or category."""
         if name not in self.labels:
             return self.columns[name] == as_number(value)
         labels, label = self.labels[name], as_label(value)
         code = bisect_left(labels, label)
-        return self.columns[name] == code if labels[code : code + 1] == (label,) else np.zeros(len(self), bool)
+        return (
+            self.columns[name] == code if labels[code : code + 1] == (label,) else np.zeros(len(self), bool)
+        )
 
     def emptied(self, gaps: Iterable[tuple[str, float | str]]) -> dict[str, np.ndarray]:
         """The columns, with these values made gaps."""

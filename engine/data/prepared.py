@@ -26,7 +26,17 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 # The settings that a preparation depends on.
-DECIDED_BY = ("normalization", "scale_target", "test_fraction", "shuffle_split", "seed", "precision", "derived", "log_target", "validation_fraction")
+DECIDED_BY = (
+    "normalization",
+    "scale_target",
+    "test_fraction",
+    "shuffle_split",
+    "seed",
+    "precision",
+    "derived",
+    "log_target",
+    "validation_fraction",
+)
 # Visitors share built-in datasets, and cachetools leaves locking to its caller.
 _KEEPING = Lock()
 
@@ -103,11 +113,18 @@ class Transform:
         """The way back: rows x `encoder.plain`, in original units."""
         return self.input_scaler.inverse(rows.x[:-1].T)[:, : len(self.encoder.plain)]
 
+    def learned(self, actual: np.ndarray) -> np.ndarray:
+        """What the model is to come near, before scaling: the target, or its log."""
+        return np.log(actual) if self.log_target else actual
+
+    def learned_name(self, target: str) -> str:
+        return f"log({target})" if self.log_target else target
+
     def scaled_targets(self, actual: np.ndarray) -> np.ndarray:
         if len(self.classes) > 2:
             return (np.arange(len(self.classes))[:, None] == actual).astype(self.dtype)
         with np.errstate(over="ignore"):
-            return self.target_scaler.transform(np.log(actual) if self.log_target else actual)[None].astype(self.dtype)
+            return self.target_scaler.transform(self.learned(actual))[None].astype(self.dtype)
 
     def answers(self, z: np.ndarray) -> np.ndarray:
         """runs x rows, as values in original units or class indexes. Where z is not finite there is none: NaN."""
@@ -142,7 +159,7 @@ class Prepared:
 
 
 def prepare(data: Dataset, settings: Settings) -> Prepared:
-    key = tuple(getattr(settings, name) for name in DECIDED_BY)
+    key = tuple(getattr(settings, name, None) for name in DECIDED_BY)
     with _KEEPING:
         prepared = data.preparations.get(key)
     if prepared is None:
@@ -153,12 +170,12 @@ def prepare(data: Dataset, settings: Settings) -> Prepared:
 
 
 def _prepare(data: Dataset, settings: Settings) -> Prepared:
-    log_target = settings.log_target and not data.classes
+    log_target = getattr(settings, "log_target", False) and not data.classes
     if log_target:
         _check_positive_target(data)
     train_at, validation_at, test_at = _parts(data, settings)
     training = data if len(train_at) == len(data) else data.select(train_at)
-    encoder, dtype = Encoder.fit(training, settings.derived), np.dtype(settings.precision)
+    encoder, dtype = Encoder.fit(training, getattr(settings, "derived", ())), np.dtype(settings.precision)
     if encoder.derived:
         data.check_size(len(encoder.recipes))
         encoder.check_derived(data)
@@ -187,9 +204,9 @@ def _parts(data: Dataset, settings: Settings) -> tuple[np.ndarray, np.ndarray, n
     """The positions of the training, validation and test rows. Asking for validation rows moves no test row."""
     how = settings.shuffle_split, settings.seed
     rest, test = split(data.actual, bool(data.classes), 0 if data.test else settings.test_fraction, *how)
-    if not settings.validation_fraction:
+    if not (fraction := getattr(settings, "validation_fraction", 0)):
         return rest, rest[:0], test
-    train, validation = split(data.actual[rest], bool(data.classes), settings.validation_fraction, *how, part=1)
+    train, validation = split(data.actual[rest], bool(data.classes), fraction, *how, part=1)
     if not len(validation):
         raise InputError("data.no_validation_rows", count=len(rest))
     return rest[train], rest[validation], test
@@ -219,5 +236,7 @@ def _check_positive_target(data: Dataset) -> None:
     for rows in (data, data.test):
         if rows and rows.actual.min() <= 0:
             at = int((rows.actual <= 0).argmax())
-            problem = InputError("data.log_target", column=data.target, row=rows.row_numbers[at], value=rows.actual[at])
+            problem = InputError(
+                "data.log_target", column=data.target, row=rows.row_numbers[at], value=rows.actual[at]
+            )
             raise problem if rows is data else InputError("data.in_test_rows", note=problem)

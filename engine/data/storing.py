@@ -30,9 +30,10 @@ def write(data: Dataset) -> bytes:
 
 def read(content: bytes) -> Dataset:
     try:
-        with np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False) as arrays:
-            if sum(member.file_size for member in arrays.zip.infolist()) > len(content):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > len(content):
                 raise ValueError("compressed")
+        with np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False) as arrays:
             described = json.loads(arrays["about"].tobytes())
             if described["version"] != VERSION:
                 raise InputError("data.stored_version", value=str(described["version"]))
@@ -54,11 +55,15 @@ def _describe(data: Dataset, part: str, arrays: dict[str, Any]) -> dict[str, Any
     return {name: getattr(data, name) for name in names}
 
 
-def _rebuild(about: dict[str, Any], part: str, arrays: Mapping[str, Any], test: Dataset | None = None) -> Dataset:
+def _rebuild(
+    about: dict[str, Any], part: str, arrays: Mapping[str, Any], test: Dataset | None = None
+) -> Dataset:
     labels = {name: tuple(found) for name, found in about["labels"].items()}
     data = Dataset(
         {
-            name: arrays[f"{part}.{index}"].astype(np.int32 if name in labels else np.float64, casting="safe", copy=False)
+            name: arrays[f"{part}.{index}"].astype(
+                np.int32 if name in labels else np.float64, casting="safe", copy=False
+            )
             for index, name in enumerate(about["inputs"])
         },
         labels,
@@ -73,7 +78,9 @@ def _rebuild(about: dict[str, Any], part: str, arrays: Mapping[str, Any], test: 
         about["drops_repeats"],
     )
     whole = all(column.shape == (len(data),) for column in (*data.columns.values(), data.actual))
-    coded = all(GAP <= data.columns[name].min() <= data.columns[name].max() < len(labels[name]) for name in labels)
+    coded = all(
+        GAP <= data.columns[name].min() <= data.columns[name].max() < len(labels[name]) for name in labels
+    )
     classed = not data.classes or np.isin(data.actual, range(len(data.classes))).all()
     if not (whole and coded and classed):
         raise ValueError("inconsistent")

@@ -72,7 +72,7 @@ class Picture(Panel):
         return marks
 
     def raw_inputs(self, rows: Rows) -> np.ndarray:
-        return self.transform.input_scaler.inverse(rows.x[:-1].T)
+        return self.transform.plain_inputs(rows)
 
     def input_range(self, column: int) -> list[float]:
         return style.padded(np.concatenate([self.raw_inputs(rows)[:, column] for _, rows in self.parts]))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 import engine
 from engine import Run
@@ -99,7 +98,7 @@ def column_sizes(run: Run) -> Facts:
 def new_row(run: Run) -> Facts:
     """For the table `plane`: a row that is not in it, by the model and by the rule behind the table."""
     scaler, truth = run.prepared.transform.input_scaler, 3 * NEW_ROW["x0"] - 2 * NEW_ROW["x1"] + 7
-    prediction = float(run.predict(pd.DataFrame([NEW_ROW]))[0])
+    prediction = float(run.predict(NEW_ROW)[0])  # type: ignore[arg-type]
     return {
         "truth": truth,
         "prediction": prediction,
@@ -119,18 +118,23 @@ def summed_rate(run: Run) -> Facts:
     return {"same_step_rate": run.settings.learning_rate * run.batches.size / 2}
 
 
+def _skew(values: np.ndarray) -> float:
+    """Adjusted for the number of values, as spreadsheets and pandas give it."""
+    count, scores = len(values), (values - values.mean()) / values.std(ddof=1)
+    return float(count / ((count - 1) * (count - 2)) * (scores**3).sum())
+
+
 def first_column(run: Run) -> Facts:
     """What normalization made of the first input."""
     train = run.prepared.train
-    raw = run.data.frame[run.data.inputs[0]].iloc[train.positions]
-    scaled = pd.Series(train.x[0], dtype=float)
+    raw, scaled = run.data.columns[run.data.inputs[0]][train.positions], train.x[0].astype(float)
     return {
         "wild": raw.max(),
-        "median": raw.median(),
+        "median": np.median(raw),
         "wild_scaled": scaled.max(),
-        "middle_span": scaled.quantile(0.75) - scaled.quantile(0.25),
-        "raw_skew": raw.skew(),
-        "skew": scaled.skew(),
+        "middle_span": np.ptp(np.quantile(scaled, [0.25, 0.75])),
+        "raw_skew": _skew(raw),
+        "skew": _skew(scaled),
     }
 
 

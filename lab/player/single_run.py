@@ -43,7 +43,7 @@ def show(
 def pictures_for(track: Track, language: str) -> list[Panel]:
     """The most telling picture comes first."""
     run: Run = track.run
-    inputs, classes = len(run.prepared.transform.names), len(run.data.classes)
+    inputs, classes = len(run.prepared.transform.encoder.plain), len(run.data.classes)
     kinds: list[type[pictures.Picture]] = []
     if inputs == 2 and classes:
         kinds.append(pictures.Regions)

@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from engine import Experiment, Message, Run
-from engine.data.encoding import Encoder
 from engine.messages import format_number
 from engine.settings import Normalization
 from engine.work import Work
@@ -95,23 +94,26 @@ def draw(experiment: Experiment, run: Run) -> None:
 def column_names(run: Run) -> list[str]:
     """The encoded inputs, and then the target if it is scaled with them."""
     scaled_target = run.settings.scale_target and not run.data.classes
-    return run.prepared.transform.names + [run.data.target] * scaled_target
+    return (
+        run.prepared.transform.names + [run.prepared.transform.learned_name(run.data.target)] * scaled_target
+    )
 
 
 def measuring(run: Run, places: Sequence[int], outlier: bool = False) -> Work[list[Distribution]]:
     """One column at a time, from all the training rows, so that the fitted numbers are those of the run."""
-    data, encoder, names = run.data, run.prepared.transform.encoder, column_names(run)
-    test_rows, found = split.held_out(run), []
+    transform, names, found = run.prepared.transform, column_names(run), []
+    parts = run.data.select(run.prepared.train.positions), split.held_out(run)
     for done, place in enumerate(places):
         yield done / len(places)
-        name, category = encoder.features[place] if place < len(encoder.features) else (data.target, None)
-        alone = Encoder(
-            {name: encoder.fillers.get(name, 0.0)}, {} if category is None else {name: [category]}
+        train, test = (
+            transform.encoder.column(rows, place).astype(float)
+            if place < len(transform.names)
+            else transform.learned(rows.actual)
+            for rows in parts
         )
-        train = alone.encode({name: data.frame[name].take(run.prepared.train.positions)})[:, 0]
         if outlier:
             train = np.append(train, train.max() + OUTLIER_RANGES * (np.ptp(train) or 1.0))
-        found.append(Distribution.of(names[place], train, alone.encode(test_rows)[:, 0]))
+        found.append(Distribution.of(names[place], train, test))
     return found
 
 

@@ -1,10 +1,9 @@
 """Which rows teach the model, and which are kept back to judge it."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
-from engine import Experiment, Message, Run, Upload
+from engine import Dataset, Experiment, Message, Run, Upload
 
 from .. import uploads
 from ..controls import fields
@@ -35,11 +34,10 @@ def draw(experiment: Experiment, run: Run | None) -> None:
             notes.draw(visitor().remembered(source, key, lambda: explain(run)))
 
 
-def held_out(run: Run) -> pd.DataFrame:
+def held_out(run: Run) -> Dataset:
     """The raw test rows."""
-    if run.data.test is not None:
-        return run.data.test
-    return run.data.frame.iloc[run.prepared.test.positions if run.prepared.test else []]
+    test = run.prepared.test
+    return run.data.test or run.data.select(test.positions if test else np.empty(0, int))
 
 
 def explain(run: Run) -> list[Message]:
@@ -49,7 +47,7 @@ def explain(run: Run) -> list[Message]:
         Message(f"datapage.split.{how if len(test) else 'none'}", train=len(prepared.train), test=len(test))
     ]
     for name, known in prepared.transform.encoder.categories.items():
-        if unseen := set(test[name].dropna().unique()) - set(known):
+        if unseen := test.present(name) - set(known):
             note = Message("data.unseen_category", column=name, values=sorted(unseen))
             found.append(Message("data.in_test_rows", note=note))
     if data.classes:

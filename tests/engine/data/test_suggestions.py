@@ -105,12 +105,12 @@ def test_columns_kept_as_text_stay_text():
     data = Upload("f", "", ("y",)).load(kept, kept)
     assert data.categorical == ("code", "zip")
     assert data.classes == ("01", "1")
-    assert set(data.test["code"]) == {"007", "7"}
+    assert set(data.test.frame["code"]) == {"007", "7"}
     assert "code" in Dataset.from_frame(kept.frame, "y").categorical
 
 
 def test_test_rows_take_the_type_of_the_training_target():
     train = pd.DataFrame({"x": range(9), "doors": ["2", "4", "more"] * 3})
     data = Dataset.from_frame(train, "doors", test=pd.DataFrame({"x": [1, None], "doors": [2, 4]}))
-    assert data.test["doors"].tolist() == ["2", "4"]
+    assert data.test.frame["doors"].tolist() == ["2", "4"]
     assert str(data.notes[-1]).startswith("In the test rows: 1 gap in x")
