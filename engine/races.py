@@ -9,9 +9,9 @@ from .checking import choices
 from .data.dataset import Dataset
 from .diagnosis import suggesting_rate
 from .diagnosis.bench import HIGHEST_RATE, LOWEST_RATE, Bench, round_down
-from .diagnosis.outcomes import Outcome, ending, outcome_among
+from .diagnosis.outcomes import Word, judging
 from .rate_map import NORMALIZATIONS
-from .runs.run import Run, first_true, training
+from .runs.run import Run, first_true
 from .runs.scores import Score
 from .settings import Dense, Settings
 from .work import Work, part
@@ -60,7 +60,7 @@ LINEUPS = {lineup.__name__: lineup for lineup in (rates, normalizations, optimiz
 
 @dataclass(frozen=True)
 class Standing:
-    outcome: Outcome
+    outcome: Word
     cost: float  # in the target's original units
     train: Score
     test: Score | None
@@ -70,8 +70,7 @@ class Standing:
 def standings(runs: Sequence[Run]) -> Work[list[Standing]]:
     endings, curves = [], []
     for index, run in enumerate(runs):
-        yield from part(training([run]), index / len(runs), (index + 1) / len(runs))
-        endings.append(ending(run))
+        endings.append((yield from part(judging(run), index / len(runs), (index + 1) / len(runs))))
         curves.append(_by_epoch(run) * run.prepared.transform.cost_unit)
     baseline = endings[0].baseline * runs[0].prepared.transform.cost_unit
     best = min(float(curve.min(initial=baseline, where=np.isfinite(curve))) for curve in curves)
@@ -83,18 +82,10 @@ def standings(runs: Sequence[Run]) -> Work[list[Standing]]:
             run.score(run.prepared.test) if run.prepared.test else None,
         )
         steps = None if arrived is None else arrived * min(run.batches.per_epoch, len(run.cost))
-        alike = (end for other, end in zip(runs, endings, strict=True) if _goal(other) == _goal(run))
         cost = ended.cost * run.prepared.transform.cost_unit
-        found.append(Standing(outcome_among(ended, alike), cost, train, test, steps))
+        found.append(Standing(ended.word, cost, train, test, steps))
         yield 1.0
     return found
-
-
-def _goal(run: Run) -> tuple[object, ...]:
-    """What decides the best fit that a run could reach. Scaling matters only to a penalty."""
-    settings = run.settings
-    penalty = (settings.l1, settings.l2, settings.normalization, settings.scale_target)
-    return settings.hidden, penalty if settings.l1 or settings.l2 else None
 
 
 def _by_epoch(run: Run) -> np.ndarray:

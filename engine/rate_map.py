@@ -6,8 +6,7 @@ import numpy as np
 
 from .data.dataset import Dataset
 from .diagnosis.bench import HIGHEST_RATE
-from .diagnosis.outcomes import Ending, Outcome, ending, outcome_among
-from .runs.run import training
+from .diagnosis.outcomes import Word, judging_together
 from .runs.sweep import chunks
 from .settings import Normalization, Settings
 from .stability import is_exact, stable_rate
@@ -17,14 +16,15 @@ RATES = 48
 # Far below the rate control's range, since a raw column in the billions stalls only there.
 LOWEST_RATE = 1e-30
 NORMALIZATIONS: tuple[Normalization, ...] = ("none", "minmax", "zscore", "robust")
-# The map never rewinds a run beyond its last quarter.
-CHECKPOINTS = 8
+# The judge reads the runs as they train, so the map never rewinds them.
+CHECKPOINTS = 4
 
 
 @dataclass(frozen=True)
 class Cell:
-    alone: Ending  # as judged without the other rates
+    word: Word
     cost: float  # the final training cost, in the target's original units
+    trained_cost: float  # the same, in the units that the run trains in
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,9 @@ class RateMap:
     def share_done(self) -> float:
         return len(self.cells) / (len(self.rates) * len(NORMALIZATIONS))
 
-    def outcomes(self, normalization: Normalization) -> dict[float, Outcome]:
-        """By rate, for the cells that are done. Each is judged beside the others."""
-        done = [rate for rate in self.rates if (normalization, rate) in self.cells]
-        endings = [self.cells[normalization, rate].alone for rate in done]
-        return {rate: outcome_among(ended, endings) for rate, ended in zip(done, endings, strict=True)}
+    def outcomes(self, normalization: Normalization) -> dict[float, Word]:
+        """By rate, for the cells that are done."""
+        return {rate: cell.word for (kind, rate), cell in self.cells.items() if kind == normalization}
 
     def filling(self, normalization: Normalization) -> Work[bool]:
         """Train the cells of one normalization that are still missing."""
@@ -54,11 +52,10 @@ class RateMap:
             for run in chunk:
                 run.checkpoints.capacity = CHECKPOINTS
             share = len(chunk) / (len(self.rates) * len(NORMALIZATIONS))
-            yield from part(training(chunk), self.share_done, self.share_done + share)
-            for run in chunk:
-                ended = ending(run)
+            endings = yield from part(judging_together(chunk), self.share_done, self.share_done + share)
+            for run, ended in zip(chunk, endings, strict=True):
                 cost = ended.cost * run.prepared.transform.cost_unit
-                self.cells[normalization, run.settings.learning_rate] = Cell(ended, cost)
+                self.cells[normalization, run.settings.learning_rate] = Cell(ended.word, cost, ended.cost)
                 yield self.share_done
         return True
 

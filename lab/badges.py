@@ -27,7 +27,7 @@ class Badge:
 
 
 def label_of(word: Word) -> Message:
-    return Message(f"card.outcome.{word}")
+    return Message(f"outcome.word.{word}")
 
 
 def badge_of(diagnosis: Diagnosis) -> Badge:

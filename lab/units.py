@@ -28,8 +28,9 @@ class Unit:
         return cls(1.0, Message("outcome.unit.normalized"))
 
     def applied_to(self, message: Message) -> Message:
-        values: dict[str, Any] = {
-            name: value * self.factor if name in _COSTS and isinstance(value, float) else value
-            for name, value in message.values.items()
-        }
-        return Message(message.code, **(values | {"unit": self.name} if "unit" in values else values))
+        return Message(message.code, **{name: self._value(name, one) for name, one in message.values.items()})
+
+    def _value(self, name: str, value: Any) -> Any:
+        if isinstance(value, Message):
+            return self.applied_to(value)
+        return value * self.factor if name in _COSTS and isinstance(value, float) else value

@@ -1,41 +1,66 @@
-"""How did a run end? No NaN is not success, and neither is a falling cost: it may have far to go.
+"""The one judge of how a run ended, for the card, the race, the map, the report and the lessons.
 
-So the cost is held against the baseline and, for a linear model, against what is still to be gained.
+No NaN is not success, and neither is a falling cost: it may have far to go. So the curve is held against the
+baseline, and against the floor that this model can reach. Nothing else counts: not the runs beside it, nor the
+causes that a diagnosis goes on to find. That is why one run can never get two words.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..core.network import outputs
-from ..data.prepared import Prepared, Rows
-from ..runs.run import Run, training
-from ..runs.scores import baseline_cost, mean_costs
-from ..work import Work
+from ..runs.run import Run
+from ..runs.scores import baseline_cost
+from ..work import Work, finish, part
+from . import floors
+from .curves import FLAT, Curve, watching
 
 Outcome = Literal["converged", "improving", "stalled", "oscillating", "diverged"]
 Word = Outcome | Literal["guessing"]
 HEALTHY = ("converged", "improving")
 
-JUDGED_ROWS = 5000
-WIDEST_SOLVED = 300
-# A cost that is lower by this share of the baseline is in another league.
-FAR_LOWER = 0.2
-LIKE_GUESSING = 0.97
+# Shares of the baseline.
+LIKE_GUESSING = 0.97  # a cost above this has learned nothing to speak of
+LITTLE_LEARNED = 0.9
+FAR_LOWER = 0.2  # a floor that is lower by this much is in another league
+LARGE_SWING = 0.12  # it undoes much of the learning
+NOTABLE = 0.02
+VISIBLE = 0.01
+TINY = 1e-5  # below this, no gap and no jitter matters
+ROUNDING = 1e-12
 
-_VIEWS: WeakKeyDictionary[Prepared, tuple[Rows, np.ndarray | None]] = WeakKeyDictionary()
+# Multiples of the first cost, or of the baseline if that is higher.
+EXPLOSION = 1000.0
+OVERSHOOT = 2.0  # of the whole run's mean cost
+
+# Shares of the cost.
+AT_FLOOR = 0.01  # a gap this small is closed
+NOISY = 0.1  # batches keep the cost this far above its own lowest
+BRISK = 0.1  # the fall in a quarter of the run that promises arrival, also as a share of the gap
+CREEPING = 0.002
+HIDDEN_BIAS = 0.5
+
+# A bouncing cost rises on at least this share of its steps.
+OFTEN = 1 / 8
+# A linear model whose cost has grown ever faster for this many steps will not turn back.
+RUNAWAY_STEPS = 8
 
 
 @dataclass(frozen=True)
 class Ending:
     outcome: Outcome
-    cost: float  # on the training rows, with the last weights
+    curve: Curve
     baseline: float
-    # How far the last layer alone could still lower the cost. Exact for least squares; for classes, at least this.
-    gap: float | None = None
+    gap: float | None = None  # how far a linear model could still lower its cost; for classes, at least this
+    reach: float | None = None  # a far lower cost that the same model is known to reach
+    noisy: bool = False  # it bounces only by the luck of its batches, or of dropout
+
+    @property
+    def cost(self) -> float:
+        """On all training rows, with the weights that the run ends on."""
+        return self.curve.last
 
     @property
     def left(self) -> float:
@@ -57,113 +82,119 @@ class Ending:
 
 
 def judging(run: Run) -> Work[Ending]:
-    """The one judge of how a run ended."""
-    yield from training([run])
-    return ending(run)
+    return (yield from judging_together([run]))[0]
+
+
+def judging_together(runs: Sequence[Run]) -> Work[list[Ending]]:
+    """`judging` for runs that differ only in their learning rates. It trains them, as far as they are not."""
+    curves, found = (yield from part(watching(runs), 0, 0.9)), []
+    for run, curve in zip(runs, curves, strict=True):
+        found.append((yield from part(_against_floor(run, _by_curve(run, curve)), 0.9, 1)))
+        yield 1.0
+    return found
 
 
 def ending(run: Run) -> Ending:
-    baseline = baseline_cost(run.prepared) or 1e-12
-    if run.diverged_at is not None:
-        return Ending("diverged", np.nan, baseline)
-    rows, basis = _view(run.prepared)
-    late = _late_costs(run, rows)
-    cost = float(late[-1])
-    if not np.isfinite(late).all() or _is_running_away(run, late, baseline):
-        return Ending("diverged", cost, baseline)
-    penalized = run.settings.l1 or run.settings.l2
-    gap = None if basis is None or penalized else _gap(run, rows, basis)
+    """The judge's first look, with no trial: quick, but it takes a network's plateau for the bottom.
+
+    It is for the diagnosis's own reruns, which are held against each other. No screen shows it.
+    """
+    return _by_curve(run, finish(watching([run]))[0])
+
+
+def _by_curve(run: Run, curve: Curve) -> Ending:
+    baseline = baseline_cost(run.prepared) or ROUNDING
+    if run.diverged_at is not None or not np.isfinite(curve.late).all():
+        return Ending("diverged", curve, baseline)
+    bounces = _bounces(run, curve, baseline)
+    if _has_blown_up(run, curve, baseline, bounces):
+        return Ending("diverged", curve, baseline)
+    gap = floors.gap(run)
     if gap is not None and run.data.classes:
         # Confident mistakes cost far more than their slopes show. The biases alone could reach the baseline.
-        gap = max(gap, cost - baseline)
-    if _is_bouncing(run, late, baseline):
-        return Ending("oscillating", cost, baseline, gap)
-    return Ending(_progress(run, late, baseline, gap), cost, baseline, gap)
+        gap = max(gap, curve.last - baseline)
+    if bounces:
+        return Ending("oscillating", curve, baseline, gap)
+    if _is_noisy(curve, baseline):
+        return Ending("oscillating", curve, baseline, gap, noisy=True)
+    outcome = _progress(run, curve, baseline, gap)
+    is_exact = outcome == "stalled" and gap and not run.data.classes
+    return Ending(outcome, curve, baseline, gap, max(0.0, curve.last - gap) if gap and is_exact else None)
 
 
-def outcome_among(own: Ending, same_model: Iterable[Ending]) -> Outcome:
-    """A curve is as flat on a plateau as at the bottom. Other runs of the same model tell the two apart."""
-    outdone = any(other.outcome in HEALTHY and other.left < own.left - FAR_LOWER for other in same_model)
-    return "stalled" if own.outcome == "converged" and outdone else own.outcome
+def _against_floor(run: Run, ended: Ending) -> Work[Ending]:
+    is_solved = ended.gap is not None and not run.data.classes
+    if is_solved or ended.outcome not in ("converged", "stalled") or ended.left <= FAR_LOWER:
+        return ended
+    reach = yield from floors.reaching(run)
+    margin = FAR_LOWER if ended.outcome == "converged" else NOTABLE
+    if reach.proven < ended.left - margin:
+        return replace(ended, outcome="stalled", reach=reach.left * ended.baseline)
+    # It learned little because there is little that this model can learn.
+    is_at_rest = ended.gap is None and not ended.curve.is_rising and not ended.curve.is_falling
+    return replace(ended, outcome="converged") if is_at_rest and ended.left < 1 + NOTABLE else ended
 
 
-def _late_costs(run: Run, rows: Rows) -> np.ndarray:
-    """The training cost over the last quarter of the run. A batch's own cost is too noisy to judge by."""
-    steps = run.settings.steps
-    first = steps - max(1, steps // 4)
-    one_batch = run.batches.per_epoch == 1
-    visited = [steps] if one_batch else [first, *range(max(first + 1, steps - 7), steps + 1)]
-    parameters = np.array([run.parameters(step) for step in visited])
-    measured = mean_costs(run.model, outputs(run.model, parameters, rows.x), rows.y).astype(np.float64)
-    if one_batch and np.isfinite(measured).all():
-        return np.concatenate([run.cost[first:], measured if rows is run.prepared.train else run.cost[-1:]])
-    return measured
+def _has_blown_up(run: Run, curve: Curve, baseline: float, bounces: bool) -> bool:
+    """Still finite, but only for want of steps, or of the rate that took it there."""
+    # Cross-entropy's gradient is bounded, so too large a rate makes it bounce, however high.
+    is_bounded = bool(run.data.classes) and not run.settings.l2
+    if curve.last > EXPLOSION * max(curve.first, baseline):
+        return not (is_bounded and bounces)
+    # A network's cost often spikes and comes back, so there it takes more to be sure.
+    is_linear = not run.settings.hidden
+    late = curve.late[-RUNAWAY_STEPS:] if is_linear and not curve.is_sampled else curve.late
+    rises = np.diff(late)
+    return bool(
+        not is_bounded
+        and len(rises) > 2
+        and (rises > 0).all()
+        and rises[-1] > rises[0]
+        and curve.last > (1 + FLAT) * curve.late.min()
+        and curve.last > baseline * (VISIBLE if is_linear and not curve.is_sampled else 1)
+    )
 
 
-def _is_running_away(run: Run, late: np.ndarray, baseline: float) -> bool:
-    """Still finite, but only for want of steps. Cross-entropy cannot do that: its gradient is bounded."""
-    if run.data.classes and not run.settings.l2:
+def _bounces(run: Run, curve: Curve, baseline: float) -> bool:
+    if curve.always_rises:
         return False
-    steadily = len(late) > 3 and (np.diff(late) > 0).all() and late[-1] > 1.02 * late[0]
-    return bool(late[-1] > 1000 * max(run.cost[0], baseline) or (steadily and late[-1] > 0.01 * baseline))
+    if curve.is_sampled:
+        # Small batches always jitter. It is more than that where the swings are large, or followed a leap.
+        overshot = run.cost.mean(dtype=np.float64) > OVERSHOOT * max(curve.first, baseline)
+        leapt = overshot and len(run.settings.rate_changes) == 0 and curve.rebound > VISIBLE * baseline
+        return bool(leapt or min(curve.jitter, curve.rebound) > LARGE_SWING * baseline)
+    rises = np.maximum(np.diff(curve.late), 0)
+    is_constant = np.count_nonzero(rises) >= max(2, OFTEN * len(rises)) and rises.mean() > VISIBLE * baseline
+    is_in_spike = (
+        curve.rebound > LARGE_SWING * baseline and curve.last > curve.late.min() + NOTABLE * baseline
+    )
+    return bool(is_constant or is_in_spike)
 
 
-def _is_bouncing(run: Run, late: np.ndarray, baseline: float) -> bool:
-    if run.batches.per_epoch > 1:
-        # Small batches always jitter. It takes swings that undo much of the learning to call it more.
-        return bool(len(late) > 4 and late[1:].std() > 0.12 * baseline and (np.diff(late[1:]) > 0).any())
-    rises = np.maximum(np.diff(late), 0)
-    return bool(np.count_nonzero(rises) >= max(2, len(rises) / 8) and rises.mean() > 0.01 * baseline)
+def _is_noisy(curve: Curve, baseline: float) -> bool:
+    if not curve.is_sampled or curve.is_falling or curve.always_rises:
+        return False
+    mean = float(curve.late.mean())
+    return min(mean - float(curve.late.min()), curve.rebound) > max(NOISY * mean, VISIBLE * baseline)
 
 
-def _progress(run: Run, late: np.ndarray, baseline: float, gap: float | None) -> Outcome:
-    noisy = run.batches.per_epoch > 1
-    cost = float(np.median(late[1:]) if noisy else late[-1])
-    fall = float(late[0]) - cost
-    if cost <= 1e-5 * baseline:
-        return "converged"
-    is_falling = fall > (0.05 if noisy else 0.02) * cost
-    if gap is not None and not run.settings.hidden:
-        if gap <= (0.1 if noisy else 0.01) * min(cost, baseline):
-            return "improving" if is_falling and run.data.classes else "converged"
-        if fall >= 0.1 * gap and fall > 0.002 * cost:
-            return "improving"
-        # With raw inputs, a small gap can hide a bias that is still quite wrong.
-        if gap > (0.1 if noisy else 0.02) * baseline or (
-            run.settings.normalization == "none" and gap > cost / 2 and not noisy
-        ):
-            return "stalled"
-        return "improving" if is_falling else "converged"
-    learned_little = cost > 0.9 * min(baseline, run.cost[0])
-    if fall > (0.1 if learned_little else 0.02) * cost and is_falling:
+def _progress(run: Run, curve: Curve, baseline: float, gap: float | None) -> Outcome:
+    cost, fall = curve.last, curve.fall
+    moving: Outcome = "improving" if curve.is_falling else "converged"
+    if cost <= TINY * baseline:
+        return "converged" if cost <= ROUNDING * baseline else moving
+    if curve.is_rising and -fall > VISIBLE * baseline:
+        return "stalled"
+    if gap is None:
+        if cost <= LITTLE_LEARNED * min(baseline, curve.first) or (cost < FAR_LOWER * baseline):
+            return moving
+        return "improving" if fall > BRISK * cost else "stalled"
+    # The last batches leave the weights a little off, wherever the run is headed.
+    gap = max(0.0, gap - curve.rebound) if curve.is_sampled else gap
+    if gap <= AT_FLOOR * min(cost, baseline):
+        return moving if run.data.classes else "converged"
+    if fall >= BRISK * gap and fall > CREEPING * cost:
         return "improving"
-    return "stalled" if learned_little else "converged"
-
-
-def _gap(run: Run, rows: Rows, basis: np.ndarray) -> float | None:
-    """The part of the errors that the inputs can still explain, over twice the cost's largest curvature."""
-    if run.settings.hidden:
-        return None
-    slopes = outputs(run.model, run.parameters()[None], rows.x)
-    mean_costs(run.model, slopes, rows.y)
-    curvature = {0: 2.0, 2: 0.25}.get(len(run.data.classes), 0.5)
-    squares = np.square(slopes[0], dtype=np.float64).sum()
-    explained = np.square(slopes[0] @ basis).sum()
-    if rows is not run.prepared.train:
-        # On a sample, the inputs explain some of the errors by chance.
-        explained = max(0.0, explained - squares * basis.shape[1] / len(rows))
-    return float(len(rows) * explained / (2 * curvature))
-
-
-def _view(prepared: Prepared) -> tuple[Rows, np.ndarray | None]:
-    """The rows to judge on, and an orthonormal basis of all that a linear model can output on them."""
-    if prepared not in _VIEWS:
-        rows, basis = prepared.train.sample(JUDGED_ROWS), None
-        if len(rows.x) <= WIDEST_SOLVED and np.isfinite(rows.x).all():
-            x = rows.x.T.astype(np.float64)
-            directions, sizes, _ = np.linalg.svd(
-                x / np.maximum(np.abs(x).max(axis=0), 1e-300), full_matrices=False
-            )
-            basis = directions[:, sizes > 1e-6 * sizes[0]]
-        _VIEWS[prepared] = rows, basis
-    return _VIEWS[prepared]
+    # With raw inputs, a small gap can hide a bias that is still quite wrong.
+    hides_bias = run.settings.normalization == "none" and gap > HIDDEN_BIAS * cost and not curve.is_sampled
+    return "stalled" if gap > NOTABLE * baseline or hides_bias else moving

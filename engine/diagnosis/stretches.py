@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..runs.run import Run
+from ..runs.scores import baseline_cost
 
-# A stretch did damage if it multiplied the cost by this much, and left it above where the run began.
-DAMAGE = 2.0
+# A stretch did damage if it multiplied the cost by this much, and added this share of the baseline to it.
+DAMAGE, NOTABLE_DAMAGE = 2.0, 0.1
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,7 @@ class Stretch:
 
 
 def stretches(run: Run) -> list[Stretch]:
-    """Those that were played with finite weights."""
+    """Those that were played before the cost stopped being finite."""
     settings = run.settings
     end = len(run.cost) if run.diverged_at is None else max(1, run.diverged_at)
     rates = {0: settings.learning_rate} | {step: rate for step, rate in settings.rate_changes if step < end}
@@ -28,18 +30,19 @@ def stretches(run: Run) -> list[Stretch]:
 
 
 def damaging(run: Run) -> Stretch | None:
-    """The stretch that raised the cost most, if the rate was changed and the cost never came back down."""
+    """The first stretch that drove the cost up, never to come back. None if the rate was not changed."""
     played = stretches(run)
-    if len(played) == 1:
+    if not any(0 < step < len(run.cost) for step, _ in run.settings.rate_changes):
         return None
     costs = [run.score(run.prepared.train, step).cost for step in (0, *(one.stop for one in played))]
     costs = [cost if math.isfinite(cost) else math.inf for cost in costs]
-    rises = {
-        one: after / max(before, costs[0], 1e-300)
-        for one, before, after in zip(played, costs, costs[1:], strict=False)
-        if DAMAGE * max(before, costs[0]) < after and costs[-1] > before
-    }
-    return max(rises, key=rises.__getitem__, default=None)
+    if run.diverged_at is not None:
+        costs[-1] = math.inf
+    notable = NOTABLE_DAMAGE * baseline_cost(run.prepared)
+    for index, (before, _) in enumerate(pairwise(costs)):
+        if min(costs[index + 1 :]) > max(DAMAGE * before, before + notable):
+            return played[index]
+    return None
 
 
 def at_fault(run: Run) -> Stretch:

@@ -1,26 +1,90 @@
-"""The sentence that says how a run ended."""
+"""The sentence that says how a run ended. The outcome alone never chooses its words: the curve's own shape does."""
+
+import math
 
 import numpy as np
 
 from ..messages import Message
 from ..runs.run import Run
-from .outcomes import Ending
+from .outcomes import ROUNDING, Ending
+from .stretches import damaging
+
+# A cost that stays within this share of itself has settled.
+SETTLED = 0.05
+# One that ends within this share of its start has hardly moved.
+UNMOVED = 0.1
+# A peak this many times the first cost, and the baseline, is a leap.
+LEAP = 10.0
+# A floor is the cost minus the gap. Below this share of the cost, that difference is rounding.
+NO_DIGITS_LEFT = 1e-6
 
 
 def summary(run: Run, ended: Ending) -> Message:
-    facts = {
-        "first": float(run.cost[0]),
-        "cost": ended.cost,
-        "baseline": ended.baseline,
-        "step": run.diverged_at,
-    }
-    wording: str = ended.outcome
+    curve = ended.curve
+    said = Message(
+        f"outcome.summary.{_wording(run, ended)}",
+        first=curve.first,
+        cost=ended.cost,
+        low=float(curve.late.min()),
+        high=float(curve.late.max()),
+        step=run.diverged_at,
+    )
+    for remark in (_floor(run, ended), _damage(run) or _leap(run, ended)):
+        said = Message("outcome.summary.and", said=said, remark=remark) if remark else said
+    return said
+
+
+def _wording(run: Run, ended: Ending) -> str:
+    curve = ended.curve
     if ended.outcome == "diverged":
         step = run.diverged_at
-        wording = "growing" if step is None else "nan" if np.isnan(run.cost[step]) else "infinite"
-    elif ended.outcome == "oscillating":
-        late = run.cost[-max(2, len(run.cost) // 4) :]
-        facts |= {"low": float(late.min()), "high": float(late.max())}
-    elif ended.outcome == "stalled" and ended.gap is not None and not run.data.classes:
-        wording, facts["best"] = "stalled_short", max(0.0, ended.cost - ended.gap)
-    return Message(f"outcome.summary.{wording}", **facts)
+        broken = ended.cost if step is None else float(run.cost[step])
+        if math.isfinite(broken):
+            return "growing" if curve.always_rises else "coming_down" if curve.is_falling else "far_up"
+        if step is None:
+            return "broke_at_end"
+        return "broken_start" if step == 0 else "nan" if math.isnan(broken) else "infinite"
+    if ended.outcome == "oscillating":
+        return "noisy" if ended.noisy else "oscillating"
+    if ended.outcome == "improving":
+        return "improving"
+    if ended.outcome == "converged" and ended.left <= ROUNDING:
+        return "zero"
+    if curve.is_falling:
+        return "arrived" if ended.outcome == "converged" else "slow"
+    if curve.is_rising:
+        return "rising"
+    if np.ptp(curve.late) > SETTLED * ended.cost:
+        return "level"
+    if ended.outcome == "converged":
+        return "converged"
+    return "unmoved" if abs(ended.cost - curve.first) < UNMOVED * curve.first else "stopped"
+
+
+def _floor(run: Run, ended: Ending) -> Message | None:
+    if ended.reach is None:
+        return None
+    if ended.reach <= NO_DIGITS_LEFT * ended.cost:
+        return Message("outcome.floor.far_lower")
+    return Message(
+        "outcome.floor.layers" if run.settings.hidden else "outcome.floor.linear", reach=ended.reach
+    )
+
+
+def _damage(run: Run) -> Message | None:
+    if (stretch := damaging(run)) is None:
+        return None
+    before, after = (run.score(run.prepared.train, step).cost for step in (stretch.first, stretch.stop))
+    facts = {"rate": stretch.rate, "since": stretch.first, "until": stretch.stop}
+    if not math.isfinite(after):
+        return Message("outcome.damage.fatal", **facts)
+    return Message("outcome.damage.rise", low=before, peak=after, **facts)
+
+
+def _leap(run: Run, ended: Ending) -> Message | None:
+    """The first and last costs would hide it."""
+    step, ordinary = int(run.cost.argmax()), max(ended.curve.first, ended.baseline, ended.cost)
+    if run.diverged_at is not None or not run.cost[step] > LEAP * ordinary:
+        return None
+    peak = run.score(run.prepared.train, step).cost
+    return Message("outcome.damage.leap", peak=peak, step=step) if peak > LEAP * ordinary else None

@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from engine.diagnosis.outcomes import Word
 from engine.messages import Message, format_number
 from engine.rate_map import NORMALIZATIONS, RateMap
 
+from ..badges import label_of
 from . import style
 
-# The sign says the outcome without colour.
-LOOKS = {
+# The sign says the outcome without colour. None is green: that takes a diagnosis, which a cell has not had.
+LOOKS: dict[Word, tuple[str, str, float]] = {
+    "guessing": ("?", style.GREY, 0.5),
     "stalled": ("●", style.GREY, 0.25),
     "improving": ("▼", style.SKY, 0.4),
     "converged": ("✔", style.BLUE, 0.55),
@@ -21,27 +24,33 @@ LOOKS = {
 
 
 def figure(grid: RateMap, language: str) -> dict[str, Any]:
+    """Cells are bars, so that each outcome has a colour and an entry in the legend."""
+
     def plain(code: str, /, **values: Any) -> str:
         return Message(code, **values).sentence(language)
 
-    """Cells are bars, so that each outcome has a colour and an entry in the legend."""
     judged = {
         (kind, rate): outcome for kind in NORMALIZATIONS for rate, outcome in grid.outcomes(kind).items()
     }
     traces = []
     for outcome, (sign, color, opacity) in LOOKS.items():
-        name = plain(f"card.outcome.{outcome}")
-        own = [(*place, grid.cells[place].cost) for place in judged if judged[place] == outcome]
+        name = label_of(outcome).sentence(language)
+        own = [(*place, grid.cells[place]) for place in judged if judged[place] == outcome]
+        if outcome == "guessing" and not own:
+            continue
         places = [[NORMALIZATIONS.index(kind), grid.rates.index(rate)] for kind, rate, _ in own]
         hover = [
             plain(
-                "compare.map.hover",
+                "compare.map.hover"
+                if cell.cost == cell.trained_cost or outcome == "diverged"
+                else "compare.map.hover_scaled",
                 normalization=plain(f"ui.choice.normalization.{kind}"),
                 rate=rate,
                 outcome=name,
-                cost=cost,
+                cost=cell.cost,
+                scaled=cell.trained_cost,
             )
-            for kind, rate, cost in own
+            for kind, rate, cell in own
         ]
         traces.append(
             {"type": "bar", "orientation": "h", "name": f"{sign} {name}", "width": 0.92}
@@ -51,7 +60,7 @@ def figure(grid: RateMap, language: str) -> dict[str, Any]:
                 "y": [row for _, row in places],
             }
             | {
-                "text": [f"{sign} {format_number(cost)}" for *_, cost in own],
+                "text": [f"{sign} {format_number(cell.cost)}" for *_, cell in own],
                 "hovertext": hover,
                 "hoverinfo": "text",
             }

@@ -5,8 +5,10 @@ import pytest
 
 import engine
 from engine import Dense, Experiment, races
+from engine.data.prepared import prepare
 from engine.diagnosis.outcomes import judging
 from engine.rate_map import NORMALIZATIONS, planning, rate_map
+from engine.runs.scores import baseline_cost
 from engine.work import finish
 from lab import links, race
 from lab.charts.rate_map import cell_at
@@ -85,7 +87,7 @@ def test_each_normalization_of_the_map_reaches_both_stalling_and_failure(name):
                 rate > grid.limits[kind] for rate in grid.rates
             ]
         run = engine.train(data, replace(settings, normalization=kind, learning_rate=grid.rates[20]))
-        assert outcomes[20] == finish(judging(run)).outcome
+        assert outcomes[20] == finish(judging(run)).word
 
 
 @pytest.mark.parametrize(
@@ -96,26 +98,21 @@ def test_the_map_does_not_call_a_plateau_converged(name, changes):
     grid = rate_map(data, replace(settings, **changes))
     for kind in NORMALIZATIONS:
         outcomes = grid.outcomes(kind)
-        cells = [(outcomes[rate], grid.cells[kind, rate].alone) for rate in grid.rates]
-        lowest = min(ended.cost for outcome, ended in cells if outcome in ("improving", "converged"))
+        cells = [grid.cells[kind, rate] for rate in grid.rates]
+        lowest = min(cell.trained_cost for cell in cells if cell.word in ("improving", "converged"))
+        baseline = baseline_cost(prepare(data, replace(settings, normalization=kind)))
         assert outcomes[grid.rates[0]] == "stalled"
-        for outcome, ended in cells:
-            assert outcome != "converged" or ended.cost < lowest + 0.25 * ended.baseline
+        for cell in cells:
+            assert cell.word != "converged" or cell.trained_cost < lowest + 0.25 * baseline
 
 
-def test_a_map_stopped_on_a_columns_last_cell_still_tells_a_plateau():
-    grid = finish(planning(*built_in("moons")))
-    next(share for share in grid.filling("minmax") if len(grid.cells) == 48)
-    flat = [rate for (_, rate), cell in grid.cells.items() if cell.alone.outcome == "converged"]
-    assert {grid.outcomes("minmax")[rate] for rate in flat} == {"stalled"}
-
-
-def test_a_flat_run_is_stalled_beside_a_far_better_one_of_the_same_model_only():
+def test_a_plateau_has_one_word_alone_in_a_race_and_on_the_map():
     data, good = built_in("moons")
-    rivals = [good, replace(good, normalization="minmax"), replace(good, hidden=())]
-    runs = [engine.train(data, settings) for settings in rivals]
-    assert [finish(judging(run)).outcome for run in runs[1:]] == ["converged", "converged"]
-    assert [one.outcome for one in finish(races.standings(runs))[1:]] == ["stalled", "converged"]
+    flat = engine.train(data, replace(good, normalization="minmax", learning_rate=0.58))
+    grid = finish(planning(data, good))
+    finish(grid.filling("minmax"))
+    words = grid.outcomes("minmax")[0.58], finish(races.standings([flat]))[0].outcome
+    assert {*words, engine.diagnose(flat).outcome} == {"stalled"}
 
 
 def test_a_point_of_the_map_belongs_to_the_nearest_cell():

@@ -5,12 +5,12 @@ import streamlit as st
 from engine import Experiment, Run
 from engine.messages import format_number
 from engine.rate_map import NORMALIZATIONS, RATES, RateMap, planning
-from lab import race
+from lab import map_findings, race
 from lab.charts import rate_map
 
 from .. import jobs, navigation, state
 from ..player import still
-from ..text import language, plain, t
+from ..text import language, plain, say, t
 from ..visitors import visitor
 
 # A map that takes longer than this is drawn as it fills in.
@@ -21,7 +21,7 @@ def draw(experiment: Experiment, run: Run) -> None:
     # The map is the same whichever of its cells the visitor came from.
     base = experiment.changed(learning_rate=1.0, normalization="zscore", rate_changes=())
     chart_column, side = st.columns([2.4, 1], gap="medium")
-    side.markdown(t("compare.map.about", rates=RATES, steps=base.settings.steps))
+    side.markdown(say(map_findings.about(run)))
     progress, chart = side.container(), chart_column.empty()
     label, leads_on = plain("compare.tab.map"), race.offers_map(state.query())
     size = 40 * run.data.frame.size + 100_000
@@ -60,31 +60,9 @@ def _link(base: Experiment, normalization: str, rate: float) -> dict[str, str]:
 
 
 def _findings(grid: RateMap) -> None:
-    if grid.share_done < 1:
-        return
-    lines = []
-    for kind in NORMALIZATIONS:
-        steady = {
-            rate: grid.cells[kind, rate].cost
-            for rate, outcome in grid.outcomes(kind).items()
-            if outcome not in ("diverged", "oscillating")
-        }
-        facts = {"normalization": plain(f"ui.choice.normalization.{kind}"), "limit": grid.limits.get(kind)}
-        if not steady:
-            lines.append(t("compare.map.never", **facts))
-            continue
-        best = min(steady, key=steady.__getitem__)
-        lines.append(
-            t(
-                "compare.map.best_and_limit" if kind in grid.limits else "compare.map.best",
-                rate=best,
-                cost=steady[best],
-                **facts,
-            )
-        )
-    st.markdown("\n".join(f"- {line}" for line in lines))
-    if not any(cell.alone.outcome == "diverged" for cell in grid.cells.values()):
-        st.caption(t("compare.map.no_blow_up", rate=grid.rates[-1]))
+    st.markdown("\n".join(f"- {say(line)}" for line in map_findings.best_rates(grid)))
+    if remark := map_findings.remark(grid):
+        st.caption(say(remark))
 
 
 def _opener(base: Experiment, grid: RateMap) -> None:

@@ -72,7 +72,7 @@ def _gist(found: list[Standing], labels: list[str]) -> str:
     runs: dict[str, list[str]] = {}
     for standing, label in zip(found, labels, strict=True):
         runs.setdefault(standing.outcome, []).append(literal(label))
-    return " · ".join(f"**{t(f'card.outcome.{outcome}')}**: {'; '.join(runs[outcome])}" for outcome in runs)
+    return " · ".join(f"**{t(f'outcome.word.{outcome}')}**: {'; '.join(runs[outcome])}" for outcome in runs)
 
 
 def _actions(experiments: Sequence[Experiment], labels: list[str]) -> None:
@@ -103,7 +103,7 @@ def _table(found: list[Standing], labels: list[str]) -> None:
     rows = [
         {
             "run": label,
-            "outcome": plain(f"card.outcome.{standing.outcome}"),
+            "outcome": plain(f"outcome.word.{standing.outcome}"),
             "cost": format_number(standing.cost),
             "train": _score(standing.train),
             "test": _score(standing.test),

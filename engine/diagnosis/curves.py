@@ -1,0 +1,132 @@
+"""What the end of a cost curve looks like: falling, flat, rising or bouncing.
+
+It is always the training cost that is read. A batch's own cost says more about the batch than about the model.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.network import outputs
+from ..runs.run import Run, training
+from ..runs.scores import mean_costs
+from ..work import Work, part
+
+# A larger table's trend is read on a sample. The cost that is reported is still that of all rows.
+JUDGED_ROWS = 5000
+# With batches, the cost is measured at this many steps of the last quarter, and of the quarter before it.
+LATE_POINTS, EARLIER_POINTS = 12, 6
+# A change of less than this share of the cost, over a quarter of the run, is flat.
+FLAT = 0.02
+# A fall counts only if it is this many standard errors of the batches' jitter.
+SIGNIFICANT = 3.0
+# The very end of a falling curve keeps at least this share of the last quarter's pace.
+KEPT_PACE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    first: float
+    late: np.ndarray  # over the last quarter, in order, ending with the last weights
+    earlier: np.ndarray | None  # over the quarter before that; None where every step's cost is known
+    quarters: float  # how long `late` is, in quarters of the run: a late change of rate shortens it
+
+    @property
+    def last(self) -> float:
+        return float(self.late[-1])
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.earlier is not None
+
+    @property
+    def jitter(self) -> float:
+        """The standard deviation of the late costs about their trend. Second differences have none of the trend."""
+        if not self.is_sampled or len(self.late) < 4:
+            return 0.0
+        return float(np.sqrt(np.square(np.diff(self.late, 2)).mean() / 6))
+
+    @property
+    def fall(self) -> float:
+        """By how much the cost falls in a quarter of the run, at its final pace. Negative where it rises."""
+        late, jitter = self.late, self.jitter
+        whole = float(late[0] - late[-1])
+        if not self.is_sampled:
+            recent = max(2, len(late) // 8 * 2)  # an even number of steps, since a zigzag has two
+            if whole > 0 and len(late) > 2 * recent:
+                whole = min(whole, max(0.0, late[-1 - recent] - late[-1]) * len(late) / recent / KEPT_PACE)
+            return whole / self.quarters
+        half = len(late) // 2
+        before, after, span = late[:half], late[half:], 0.5
+        if self.earlier is not None and len(self.earlier) and jitter > FLAT * late.mean():
+            before, after, span = self.earlier, late, 1.0
+        change = float(np.median(before) - np.median(after))
+        error = jitter * (1 / len(before) + 1 / len(after)) ** 0.5
+        return change / span / self.quarters if abs(change) > SIGNIFICANT * error else 0.0
+
+    @property
+    def is_falling(self) -> bool:
+        return self.fall > FLAT * self.last
+
+    @property
+    def is_rising(self) -> bool:
+        return -self.fall > FLAT * self.last
+
+    @property
+    def always_rises(self) -> bool:
+        return len(self.late) > 3 and bool((np.diff(self.late) > 0).all())
+
+    @property
+    def rebound(self) -> float:
+        """The most that the late cost ever climbed above its lowest so far."""
+        return float((self.late - np.minimum.accumulate(self.late)).max())
+
+
+def knows_every_cost(run: Run) -> bool:
+    """Whether `run.cost` is the training cost, so that no step has to be measured again."""
+    return run.batches.per_epoch == 1
+
+
+def watching(runs: Sequence[Run]) -> Work[list[Curve]]:
+    """The curves of runs that differ only in their rates. Untrained ones are measured as they train, together."""
+    lead = runs[0]
+    steps, train = lead.settings.steps, lead.prepared.train
+    changed = max((step for step, _ in lead.settings.rate_changes if step < steps), default=0)
+    length = max(1, min(steps // 4, (steps - changed) // 2))
+    quarters = length / max(1, steps // 4)
+
+    def costs(step: int, most_rows: int = len(train)) -> np.ndarray:
+        rows = train.sample(most_rows)
+        z = [outputs(run.model, run.parameters(step)[None], rows.x) for run in runs]
+        return np.array([mean_costs(lead.model, one, rows.y)[0] for one in z], np.float64)
+
+    if knows_every_cost(lead):
+        yield from training(runs)
+        return [
+            Curve(float(run.cost[0]), np.append(run.cost[-length:], last), None, quarters)
+            for run, last in zip(runs, costs(steps), strict=True)
+        ]
+    late = _spread(steps - length, steps, LATE_POINTS)
+    earlier = _spread(max(0, steps - 2 * length), steps - length, EARLIER_POINTS + 1)[:-1]
+    firsts, measured = costs(0), []
+    for step in (*earlier, *late):
+        yield from part(training(runs, step), 0, step / steps)
+        measured.append(costs(step, JUDGED_ROWS))
+        yield step / steps
+    table = np.array(measured).T
+    if len(train) > JUDGED_ROWS:
+        with np.errstate(all="ignore"):
+            lasts = costs(steps)
+            table *= np.where(table[:, -1] > 0, lasts / table[:, -1], 1)[:, None]
+            table[:, -1] = lasts
+    return [
+        Curve(float(first), own[len(earlier) :], own[: len(earlier)], quarters)
+        for first, own in zip(firsts, table, strict=True)
+    ]
+
+
+def _spread(first: int, last: int, count: int) -> list[int]:
+    """An odd number of steps apart, so that a cost which alternates is seen at both of its levels."""
+    gap = max(1, (last - first) // (count - 1))
+    return list(range(last, first - 1, -(gap - 1 | 1)))[:count][::-1]
