@@ -4,15 +4,17 @@ Threads that compete for Python's lock slow each other far more than taking turn
 visitor's huge run costs the others one slice of waiting, not the whole run.
 """
 
+import threading
 import time
-from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from engine.work import Work
+from engine.work import Work, finish
 
+from . import internals
 from .text import t
 
 Result = TypeVar("Result")
@@ -22,15 +24,18 @@ TURN_SECONDS = 0.015
 # lock, so it moves to a lane of its own.
 HEAVY_SECONDS = 0.12
 QUIET_SECONDS = 0.4
+# How long a waiting page may take to notice a click, or that its tab has closed.
+PATIENCE_SECONDS = 0.1
 
-_QUICK_LANE = ThreadPoolExecutor(1, "quick-work")
-_HEAVY_LANE = ThreadPoolExecutor(1, "heavy-work")
+_QUICK_LANE = ThreadPoolExecutor(1, "lane-quick")
+_HEAVY_LANE = ThreadPoolExecutor(1, "lane-heavy")
 
 
 class Job:
     def __init__(self, work: Work[Any], heavy: bool = False) -> None:
         self.work, self.heavy = work, heavy
-        self.share, self.done, self.result = 0.0, False, None
+        self.share, self.turns, self.done = 0.0, 0, False
+        self.result: Any = None
 
     def turn(self) -> Future[None]:
         """Queue for the next turn. A job whose owner stops asking is thereby cancelled."""
@@ -43,17 +48,35 @@ class Job:
                 self.share = next(self.work)
         except StopIteration as finished:
             self.done, self.result = True, finished.value
+        self.turns += 1
         self.heavy |= time.thread_time() - began > HEAVY_SECONDS
 
 
-def run(work: Work[Result], on_progress: Callable[[float], Any] | None = None, heavy: bool = False) -> Result:
-    """Run to the end. Never call this from inside other work: use `yield from` there."""
-    job = Job(work, heavy)
+def _progress(job: Job) -> Iterator[float]:
+    """Take turns until the job is done. Like drawing, this ends the script after a click or when its tab closes."""
     while not job.done:
-        job.turn().result()
-        if on_progress and not job.done:
-            on_progress(job.share)
-    result: Any = job.result
+        turn = job.turn()
+        try:
+            while not wait([turn], PATIENCE_SECONDS).done:
+                internals.end_if_interrupted()
+                yield job.share
+        finally:
+            turn.cancel()
+        turn.result()
+        if not job.done:
+            internals.end_if_interrupted()
+            yield job.share
+
+
+def run(work: Work[Result], heavy: bool = False) -> Result:
+    """Run to the end, with nothing on the page."""
+    if threading.current_thread().name.startswith("lane-"):
+        # Work inside other work would wait for its own lane.
+        return finish(work)
+    job = Job(work, heavy)
+    for _ in _progress(job):
+        pass
+    result: Result = job.result
     return result
 
 
@@ -70,7 +93,7 @@ def call(action: Callable[[], Result]) -> Result:
 def run_visibly(work: Work[Result], label: str, key: Hashable, heavy: bool = False) -> Result | None:
     """Run in a page. Work that takes a while shows progress and a Stop button; stopped work gives None.
 
-    Any other click also ends it, since Streamlit interrupts a script where it draws.
+    Any other click also ends it, and the rerun after that click starts it again.
     """
     place, name = st.empty(), f"job-{hash(key)}"
     if st.session_state.get("stopped_job") == name:
@@ -80,12 +103,12 @@ def run_visibly(work: Work[Result], label: str, key: Hashable, heavy: bool = Fal
                 t("ui.job.resume"), key=f"resume-{name}", on_click=st.session_state.pop, args=("stopped_job",)
             )
         return None
-    bar, due = None, time.monotonic() + QUIET_SECONDS
-
-    def show(share: float) -> None:
-        nonlocal bar, due
+    job, bar, due = Job(work, heavy), None, time.monotonic() + QUIET_SECONDS
+    for share in _progress(job):
         if time.monotonic() < due:
-            return
+            continue
+        if internals.is_click_waiting():
+            return None
         if bar is None:
             with place.container(horizontal=True, vertical_alignment="center"):
                 bar = st.progress(0.0, label)
@@ -94,7 +117,6 @@ def run_visibly(work: Work[Result], label: str, key: Hashable, heavy: bool = Fal
                 )
         bar.progress(min(1.0, max(0.0, share)), label)
         due = time.monotonic() + 0.15
-
-    result = run(work, show, heavy)
     place.empty()
+    result: Result = job.result
     return result

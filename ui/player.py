@@ -9,20 +9,10 @@ import streamlit as st
 
 from lab.player.show import Show
 
-from . import server, state
+from . import components, internals, state
 from .screens import Screen
 from .text import plain
 from .visitors import visitor
-
-# One import serves every call: two imports may finish in either order, and the older run would stay on screen.
-_LOADER = """
-let adapter;
-export default function (component) {
-  adapter ??= import(`${location.origin}${component.data.assets}/streamlit.js`);
-  adapter.then((module) => module.render(component));
-  return () => adapter.then((module) => module.unmount(component));
-}
-"""
 
 Handler = Callable[[dict[str, Any]], Any]
 
@@ -47,7 +37,7 @@ def draw(
     """
     handlers, screens, name = handlers or {}, visitor().screens, fingerprint(identity)
     if key not in screens or screens[key].show is not show:
-        screens[key] = Screen(show)
+        screens[key] = Screen(show, internals.tab_id())
 
     def on_event() -> None:
         event = st.session_state[key].get("event") or {}
@@ -63,7 +53,7 @@ def draw(
         "scale": 1.5 if state.is_projector() else 1,
         "seek": st.session_state.get(f"{key}-seek"),
     }
-    data = {"frames": f"{server.root()}/frames/{screens[key].token}", "scene": scene}
+    data = {"frames": f"lab/frames/{screens[key].token}", "scene": scene}
     result = _mount(key, data, f"clamp(400px,100vh - {reserve}px,1000px)", on_event)
     return bool(result.get("ended") == name)
 
@@ -82,12 +72,9 @@ def still(figure: dict[str, Any], *, key: str, label: str, clickable: bool = Fal
 
 
 def _mount(key: str, data: dict[str, Any], height: str, on_event: Callable[[], None] = lambda: None) -> Any:
-    # Registering again is cheap, and a component that is registered on import would miss a later runtime.
-    mount = st.components.v2.component("descent_lab_player", js=_LOADER, isolate_styles=False)
     # Room is kept from the start, so that the page does not jump when Plotly has loaded.
     st.html(f"<style>.st-key-{key}{{min-height:{height}}}</style>")
-    data = data | {"assets": server.assets_url()}
-    return mount(key=key, data=data, on_event_change=on_event, on_ended_change=lambda: None)
+    return components.mount("streamlit", key, data, event=on_event, ended=lambda: None)
 
 
 def seek(key: str, step: int) -> None:

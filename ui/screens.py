@@ -10,6 +10,7 @@ from lab.player.show import Show
 @dataclass(eq=False)
 class Screen:
     show: Show
+    tab: str
     played: bool = False
     token: str = field(default_factory=lambda: secrets.token_urlsafe(18))
 

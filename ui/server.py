@@ -1,39 +1,37 @@
-"""What the server does beside Streamlit: it hands out the player's files and frames, and tidies up."""
+"""What the server does beside Streamlit: it hands out the player's files, its frames and downloads, and tidies up."""
 
 import asyncio
 import gc
 import gzip
-import hashlib
 import sys
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from threadpoolctl import threadpool_limits
 
 from engine import InputError
-from lab.player.assets import assets
 from lab.player.show import FrameRequest
 
-from . import jobs, screens, visitors
+from . import arrivals, internals, jobs, saving, screens, visitors
+from .components import assets
 
-TIDY_SECONDS = 20
+SWEEP_SECONDS = 2
+COLLECT_SECONDS = 20
+_NO_STORE = {"Cache-Control": "no-store"}
+# "identity" keeps the middleware from spending more time on compression than the bytes took to make.
+_AS_IT_IS = _NO_STORE | {"Content-Encoding": "identity", "Content-Type": "application/octet-stream"}
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 
-@cache
-def assets_url() -> str:
-    """It changes with the files, so browsers may keep them for good."""
-    return f"{root()}/assets/{hashlib.sha256(b''.join(assets().values())).hexdigest()[:12]}"
-
-
-def root() -> str:
+def _root() -> str:
     # Routes of an st.App ignore server.baseUrlPath, so it is added here.
     return "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "lab"])
 
@@ -56,35 +54,53 @@ def _asset(request: Request) -> Response:
 
 
 async def _frames(request: Request) -> Response:
-    headers = {"Cache-Control": "no-store"}
     screen = screens.find(request.path_params["token"])
     if screen is None:
         # Routine, not an error: the visitor has moved on to another run, or the server was restarted.
-        return Response(status_code=204, headers=headers)
+        return Response(status_code=204, headers=_NO_STORE)
     try:
         wanted = FrameRequest.from_query(request.query_params)
     except InputError as problem:
-        return Response(str(problem), 400, headers, "text/plain")
+        return Response(str(problem), 400, _NO_STORE, "text/plain")
     screen.played |= wanted.watching
     reply = screen.show.known_reply(wanted)
     if reply is None:
         job = jobs.Job(screen.show.reply(wanted), heavy=screen.show.effort > jobs.HEAVY_SECONDS / 3)
         while not job.done:
-            if await request.is_disconnected():
-                return Response(status_code=204, headers=headers)
+            # A server that shuts down closes its tabs' sockets, and then waits for this reply.
+            if await request.is_disconnected() or (job.turns and not internals.is_connected(screen.tab)):
+                return Response(status_code=204, headers=_NO_STORE)
             await asyncio.wrap_future(job.turn())
         reply = job.result
-    # "identity" keeps the middleware from spending more time on compression than the frames took to make.
-    return Response(
-        reply, headers=headers | {"Content-Encoding": "identity"}, media_type="application/octet-stream"
-    )
+    return Response(reply, headers=_AS_IT_IS)
+
+
+async def _download(request: Request) -> Response:
+    """One stretch of the work: its progress, or else the file. A file is handed over once, and then forgotten."""
+    token = request.path_params["token"]
+    if (download := saving.UNDER_WAY.get(token)) is None:
+        return Response(status_code=404, headers=_NO_STORE)
+    try:
+        await download.advance()
+    except InputError as problem:
+        saving.UNDER_WAY.pop(token, None)
+        return Response(problem.sentence(download.language), 422, _NO_STORE, "text/plain")
+    if not download.job.done:
+        return JSONResponse(download.job.share, 202, _NO_STORE)
+    saving.UNDER_WAY.pop(token, None)
+    return Response(download.job.result, headers=_AS_IT_IS)
 
 
 def routes() -> list[Route]:
     return [
-        Route(f"{root()}/assets/{{version}}/{{name}}", _asset),
-        Route(f"{root()}/frames/{{token}}", _frames),
+        Route(f"{_root()}/assets/{{version}}/{{name}}", _asset),
+        Route(f"{_root()}/frames/{{token}}", _frames),
+        Route(f"{_root()}/downloads/{{token}}", _download, methods=["POST"]),
     ]
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(arrivals.Watcher)]
 
 
 @asynccontextmanager
@@ -93,8 +109,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     threadpool_limits(1)
     # NumPy lets go of Python's lock in most calls, and by default waits 5 ms to get it back from a busy thread.
     sys.setswitchinterval(0.001)
-    # Starlette moves any upload past this size into a temporary file. Zero means never.
-    MultiPartParser.spool_max_size = 0
+    internals.keep_uploads_off_disk()
     _zipped("plotly.min.js")
     gc.freeze()
     tidying = asyncio.create_task(_keep_tidy())
@@ -103,7 +118,12 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 
 async def _keep_tidy() -> None:
+    collected = time.monotonic()
     while True:
-        await asyncio.sleep(TIDY_SECONDS)
+        await asyncio.sleep(SWEEP_SECONDS)
         visitors.forget_departed()
-        gc.collect()
+        saving.forget_abandoned()
+        arrivals.forget_overdue()
+        if time.monotonic() - collected > COLLECT_SECONDS:
+            gc.collect()
+            collected = time.monotonic()

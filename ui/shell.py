@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lab import address
-from ui import header, navigation, state, uploads
+from ui import framing, header, navigation, state, uploads
 from ui.visitors import visitor
 
 # Drawn here, because Streamlit fetches its own icons for a tab from another host.
@@ -18,4 +18,5 @@ header.draw()
 with st.container(key="messages"):
     uploads.attend(on_data_page=page.url_path == "data")
     state.show_messages()
+framing.check()
 page.run()

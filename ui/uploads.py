@@ -4,13 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import Experiment, InputError, Message, Upload
 from lab.exports.saved import is_saved
 
-from . import navigation, reopening, state
+from . import arrivals, framing, navigation, reopening, state
 from .datapage import file_changes, notes, roles, tasks
 from .text import plain, say, t
 from .visitors import visitor
@@ -31,26 +29,27 @@ def receiver(
     label: str, key: str, take: Callable[[str, bytes], Any], at_once: bool = False, **more: Any
 ) -> None:
     """An uploader that hands its file to `take`, and then keeps no copy of it. `at_once` is for a quick `take`."""
+    if framing.blocks_uploads():
+        framing.new_tab_button()
+        return
     count = f"{key}-taken"
     key = f"{key}-{st.session_state.setdefault(count, 0)}"
 
     def hand_over() -> None:
         st.session_state[count] += 1
-        if not (file := st.session_state.pop(key, None)):
+        if not (file := st.session_state.get(key)):
             return
         if at_once:
             take(file.name, file.getvalue())
         else:
             tasks.later(take, file.name, file.getvalue())
-        context = get_script_run_ctx()
-        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        arrivals.taken(file.file_id)
 
     st.file_uploader(label, key=key, on_change=hand_over, **more)
 
 
 def button() -> None:
-    with st.container(key="quick-upload", width=104):
+    with st.container(key="quick-upload", width="content" if framing.blocks_uploads() else 104):
         receiver(t("ui.upload.label"), "upload", accept)
 
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+import streamlit as st
 
 from engine.experiment import Source
 from engine.work import Work
@@ -14,19 +13,20 @@ from lab.cache import Cache
 from lab.limits import SHARED_BYTES
 from lab.session import Session
 
-from . import jobs
+from . import internals, jobs
 from .text import language
 
 Result = TypeVar("Result")
 
-# As long as Streamlit waits for a dropped connection to come back.
-GRACE_SECONDS = 120
+# The sweep notices a departure late, and acts on it late. A tab's files must still go within the promised time.
+EARLY_SECONDS = 5
 SHARED = Cache(SHARED_BYTES)
 
 
 @dataclass(eq=False)
 class Visitor(Session):
     screens: dict[str, Any] = field(default_factory=dict)  # what each of its players shows
+    tasks: list[Callable[[], Any]] = field(default_factory=list)  # see datapage/tasks.py
     last_seen: float = field(default_factory=time.monotonic)
 
     def in_turn(self, action: Callable[[], Result]) -> Result:
@@ -47,17 +47,20 @@ _VISITORS: dict[str, Visitor] = {}
 
 
 def visitor() -> Visitor:
-    context = get_script_run_ctx()
-    assert context is not None, "Only a page has a visitor."
-    if context.session_id not in _VISITORS:
-        _VISITORS[context.session_id] = Visitor(shared=SHARED)
-    _VISITORS[context.session_id].language = language()
-    return _VISITORS[context.session_id]
+    if (tab := internals.tab_id()) not in _VISITORS:
+        _VISITORS[tab] = Visitor(shared=SHARED)
+    _VISITORS[tab].language = language()
+    return _VISITORS[tab]
 
 
 def forget_departed() -> None:
-    for session, held in list(_VISITORS.items()):
-        if Runtime.instance().is_active_session(session):
+    """A visitor is kept about as long as Streamlit waits for a dropped connection to come back."""
+    grace = st.get_option("server.disconnectedSessionTTL") - EARLY_SECONDS
+    for tab, held in list(_VISITORS.items()):
+        if internals.is_connected(tab):
             held.last_seen = time.monotonic()
-        elif time.monotonic() - held.last_seen > GRACE_SECONDS:
-            del _VISITORS[session]
+        elif time.monotonic() - held.last_seen > grace:
+            del _VISITORS[tab]
+            # Its tokens die now, whatever may still refer to the visitor.
+            held.screens.clear()
+            internals.forget_tab(tab)

@@ -33,7 +33,6 @@ def test_a_teachers_link_and_a_students_report(server, new_page, tmp_path):
     teacher.get_by_text("For teachers").click()
     teacher.get_by_role("dialog").get_by_text("Suggest a rate").click()
     teacher.get_by_role("textbox", name="A task to show").fill("Why **now** & <b>how</b>?")
-    teacher.keyboard.press("Control+Enter")
     link = teacher.locator(".st-key-share-link code")
     expect(link).to_contain_text(re.compile("hide=suggest&assignment="))
 
@@ -48,7 +47,6 @@ def test_a_teachers_link_and_a_students_report(server, new_page, tmp_path):
     expect(student.locator(".lab-busy")).to_have_count(0)
     settle(student)
     student.get_by_role("textbox", name="Your notes").fill("</script><img src=x> It blew up.")
-    press(student, "Make the report")
     report = download(student, "Download the report", tmp_path)
 
     reader, requests = new_page(offline=True, color_scheme="dark"), []

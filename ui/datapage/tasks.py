@@ -1,46 +1,59 @@
 """Opening a file can take seconds, and a widget's callback has no place on the page to say so.
 
-So the callback only leaves the task here. The shell carries it out, under a spinner, before the page is drawn.
+So the callback only leaves the task here. The shell carries tasks out in order, under a spinner with a Stop
+button, before the page is drawn.
 """
 
+import time
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from engine import InputError, Message
+from engine import InputError
 
-from .. import navigation, state
+from .. import arrivals, internals, jobs, navigation, state
 from ..text import t
+from ..visitors import visitor
 
 
 def later(action: Callable[..., Any], *arguments: Any, **named: Any) -> None:
-    st.session_state.data_task = partial(action, *arguments, **named)
+    visitor().tasks.append(partial(action, *arguments, **named))
 
 
 def is_waiting() -> bool:
-    return "data_task" in st.session_state
+    return bool(visitor().tasks)
 
 
 def leave_for(page: str, query: Mapping[str, str]) -> None:
     """End a task by going to a page. That interrupts the script too, but the task must not be tried again."""
-    st.session_state.pop("data_task", None)
+    del visitor().tasks[:1]
     navigation.go(page, query)
 
 
 def carry_out() -> None:
-    task = st.session_state.get("data_task")
-    if task is None:
+    if not (tasks := visitor().tasks):
         return
-    # A click meanwhile interrupts the script with something that is no Exception, and the next run tries again.
-    with st.container(key="data-working"), st.spinner(t("datapage.working"), show_time=True):
-        try:
-            task()
-        except InputError as problem:
-            state.refuse(Message(problem.code, **problem.values))
-        except Exception:
-            del st.session_state.data_task
-            raise
-        del st.session_state.data_task
+    with st.container(key="data-working"):
+        st.button(t("ui.job.stop"), key="stop-task", on_click=tasks.clear)
+        with st.spinner(t("datapage.working"), show_time=True):
+            for task in list(tasks):
+                _attempt(task, tasks)
+            while arrivals.any_awaited():
+                time.sleep(jobs.PATIENCE_SECONDS)
+                internals.end_if_interrupted()
     st.rerun()
+
+
+def _attempt(task: Callable[[], Any], tasks: list[Callable[[], Any]]) -> None:
+    """A click meanwhile interrupts the script with something that is no Exception, and the next run tries again."""
+    try:
+        task()
+    except InputError as problem:
+        state.refuse(problem)
+    except Exception:
+        tasks.clear()
+        raise
+    if task in tasks:
+        tasks.remove(task)

@@ -24,7 +24,7 @@ function onceNoDialogIsOpen(action) {
   else action();
 }
 
-export async function render(component) {
+export async function render(component, resolve) {
   const { parentElement, data } = component;
   if (!mounted.has(parentElement)) mounted.set(parentElement, {});
   const mount = mounted.get(parentElement);
@@ -38,7 +38,7 @@ export async function render(component) {
   });
   // Streamlit reconnects to a restarted server without running the page. Any event makes it do so.
   const rerun = () => mount.player.emit({ type: "forgotten" });
-  if (mount.url !== data.frames) Object.assign(mount, { url: data.frames, source: serverSource(data.frames, rerun) });
+  if (mount.url !== data.frames) Object.assign(mount, { url: data.frames, source: serverSource(resolve(data.frames), rerun) });
   mount.player.load(data.scene, mount.source);
 }
 
