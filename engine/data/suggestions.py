@@ -17,10 +17,12 @@ from .targets import MAX_CLASSES, Task, infer_task
 
 MOST_TRIES = 30
 _CLASS_NAMES = "class|label|species|variety|diagnosis|클래스|레이블|라벨|품종"
-# In order of trust: names that mean "the answer", then things that people often predict.
+_ANSWER_NAMES = f"target|{_CLASS_NAMES}|outcome|정답|타깃|타겟"
+# In order of trust: names that mean "the answer", things that people often predict, and endings.
 _TARGET_NAMES = (
-    re.compile(rf"(.* )?(target|{_CLASS_NAMES}|outcome|정답|타깃|타겟)|y|output|response|result|결과"),
+    re.compile(rf"{_ANSWER_NAMES}|y|output|response|result|결과"),
     re.compile(r"survived|churn|exited|quality|mpg|(sale |house )?price|close|sales|가격|종가|합격 ?여부"),
+    re.compile(rf".* ({_ANSWER_NAMES})"),
 )
 _ID_NAME = re.compile(r"id( .*)?|.* id|uuid|아이디|학번|사번")
 _COUNTER_NAME = re.compile(
@@ -36,6 +38,11 @@ class Suggestion:
     left_out: tuple[str, ...]
     reason: Message
     passed_over: Message | None = None  # why a likelier target could not be used
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether nothing but its place speaks for the target, so that the user should be asked."""
+        return self.reason.code == "data.guess.last"
 
 
 def suggest(frame: pd.DataFrame) -> Suggestion:
@@ -117,6 +124,12 @@ def _likely_targets(
         words = {name: word for name, word in words.items() if word != "y"}
     if group := _one_hot_ending(frame[names[1:][-MAX_CLASSES:]]):
         words = {name: word for name, word in words.items() if name not in group}
+    # A class is as often a ticket's or a building's. The answer stands at an end, and a longer name only last.
+    words = {
+        name: word
+        for name, word in words.items()
+        if not word.endswith("class") or name == names[-1] or (name, word) == (names[0], "class")
+    }
     for pattern in _TARGET_NAMES:
         for name in reversed(words):
             if pattern.fullmatch(words[name]):

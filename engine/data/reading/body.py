@@ -1,7 +1,6 @@
 """The rows can be millions, so pandas parses them. It pads short rows in silence, so we check."""
 
 import io
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,6 @@ import numpy as np
 import pandas as pd
 
 from ...messages import InputError, Message
-from .layout import COMMENT_STARTS
 from .numerals import NUMBER_GAPS
 from .options import SPACES, WIDE_SPACES, DecimalMark
 from .stream import Stream
@@ -38,22 +36,23 @@ class Body:
     header_line: str
     skip_comments: bool
     decimal_mark: DecimalMark
+    every_row: bool  # Whether a row of nothing but gaps is a row.
 
-    def read(self, path: str | None, notes: list[Message]) -> tuple[pd.DataFrame, np.ndarray]:
+    def read(self, notes: list[Message]) -> tuple[pd.DataFrame, np.ndarray]:
         """Columns by position, as numbers if plain throughout and else as text; and the short rows."""
-        frame, emptied = self._parse_at_once(path), 0
-        if frame is None:
-            frame, stream = self._parse_with_care()
-            emptied = stream.emptied.total()
-            notes += [
-                Message(code, count=n, text=stream.first_comment) for code, n in stream.emptied.items() if n
-            ]
+        frame, stream = self._parse()
+        emptied = stream.emptied.total()
+        notes += [
+            Message(code, count=n, text=stream.first_comment) for code, n in stream.emptied.items() if n
+        ]
         frame = frame.astype({at: "str" for at in range(self.room) if frame[at].dtype.kind not in "if"})
 
         empty = np.ones(len(frame), bool)
         for at in sorted(range(self.room), key=lambda at: at not in self.plain):
             if empty.any():
                 empty &= frame[at].isna().to_numpy()
+        if self.every_row and empty.any():
+            empty &= self._no_rows(len(frame), emptied)
         if (count := int(empty.sum()) - emptied) > 0:
             notes.append(Message("reading.empty_rows", count=count))
         if self.line_count > len(frame) + 1 or (self.line_count > len(frame) and not emptied):
@@ -65,26 +64,14 @@ class Body:
             short = np.flatnonzero((np.resize(self._widths(), len(frame)) < self.width)[~empty])
         return frame[~empty].reset_index(drop=True) if empty.any() else frame, short
 
-    def _parse_at_once(self, path: str | None) -> pd.DataFrame | None:
-        """Given a path, pandas reads in parallel. None unless every line turns out to be an ordinary row."""
-        ordinary = self.plain and self.encoding == "utf-8" and self.separator != WIDE_SPACES
-        if not (path and ordinary and self.line_count > MANY_ROWS):
-            return None
-        settings = self._settings(self.plain)
-        settings["dtype"] = dict.fromkeys(range(self.room + 1), "float64") | settings["dtype"]
-        settings["skipinitialspace"] = False  # It is slow, and seldom needed.
-        try:
-            frame = pd.read_csv(os.path.abspath(path), skiprows=len(self.above), compression=None, **settings)
-        except ValueError:
-            return None
-        texts = [frame[at] for at in range(self.room) if at not in self.plain]
-        comments = 0 not in self.plain and frame[0].str.startswith(COMMENT_STARTS).any()
-        spaced = any(text.str.startswith(" ").any() for text in texts)
-        if comments or spaced or len(frame) != self.line_count or self._overflows(frame):
-            return None
-        return frame.drop(columns=self.room)
+    def _no_rows(self, count: int, emptied: int) -> np.ndarray:
+        """An empty line is no row, except between the values of a single column, where it is a gap."""
+        blank = np.resize(self._widths(), count) == 0
+        if self.width > 1 or emptied or blank[::2].all():  # The last is a file with doubled line ends.
+            return blank
+        return np.logical_and.accumulate(blank[::-1])[::-1]
 
-    def _parse_with_care(self) -> tuple[pd.DataFrame, Stream]:
+    def _parse(self) -> tuple[pd.DataFrame, Stream]:
         try:
             columns, stream = self._parse_in_chunks(self.plain)
             if len(columns) < self.room:
@@ -126,7 +113,7 @@ class Body:
             # One column to spare, since pandas cuts the first row of a chunk to fit.
             "names": list(range(self.room + 1)),
             "sep": {SPACES: r"\s+", WIDE_SPACES: "\t"}.get(self.separator, self.separator),
-            "decimal": "." if self.decimal_mark == self.separator else self.decimal_mark,
+            "decimal": self.decimal_mark if plain else ".",
             "dtype": {at: _TEXT for at in range(self.room) if at not in plain},
             "na_values": {at: NUMBER_GAPS if at in plain else [""] for at in range(self.room + 1)},
             "keep_default_na": False,
@@ -154,4 +141,6 @@ class Body:
         with decoded(self.file, self.encoding) as text:
             for _ in self.above:
                 text.readline()
-            yield Stream(text, self.separator, self.width, self.header_line, self.skip_comments)
+            yield Stream(
+                text, self.separator, self.width, self.header_line, self.skip_comments, self.every_row
+            )

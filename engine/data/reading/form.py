@@ -1,17 +1,19 @@
 """The first rows settle a file's form, so a table that is too large is refused before the rest is parsed."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 from ...messages import InputError, Message
 from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from . import text
 from .body import Body
+from .encodings import guess_encoding, likely_encodings
 from .layout import Row, Sample, usual_width
-from .names import join_header
-from .numerals import NUMBER_GAPS, decimal_mark_shown
-from .options import SPACES, WIDE_SPACES, DecimalMark, ReadOptions
+from .names import join_header, unique_names
+from .numerals import NUMBER_GAPS, decimal_mark_shown, kind_of_cell
+from .options import NUMBERS, OTHER_MARK, SPACES, WIDE_SPACES, DecimalMark, ReadOptions
+from .precedent import Precedent
 
 SEPARATOR_NAMES = {
     ",": "comma",
@@ -23,19 +25,34 @@ SEPARATOR_NAMES = {
 }
 
 
+@dataclass(frozen=True)
+class Form:
+    body: Body  # The rows still to be read.
+    names: list[str]  # For each of their columns, or "".
+    types: list[str]  # Likewise, where the type is settled already.
+    options: ReadOptions  # With the guesses so far.
+    encodings: dict[str, tuple[str, ...]]
+
+
 def find_form(
-    file: BinaryIO, options: ReadOptions, notes: list[Message]
-) -> tuple[Body, list[str], ReadOptions]:
-    """The rows still to be read, a name (or "") for each of their columns, and the options that were used."""
+    file: BinaryIO, options: ReadOptions, like: Precedent | None, every_row: bool, notes: list[Message]
+) -> Form:
+    text.refuse_other_formats(file)
     line_count, telling_bytes = text.survey(file)
-    encoding = options.encoding or text.guess_encoding(telling_bytes)
-    if not options.encoding:
-        notes.append(Message("reading.encoding", encoding=encoding.upper()))
+    encoding = options.encoding or guess_encoding(
+        telling_bytes, like.table.options.encoding if like else None
+    )
+    notes.append(Message("reading.encoding", encoding=encoding.upper()))
     with text.decoded(file, encoding) as opened:
         lines = text.first_lines(opened, options.skip_rows or 0)
-    separator = _choose_separator(lines, options, notes)
+    separator = (
+        options.separator
+        or text.declared_separator(lines)
+        or _guess_separator(lines[options.skip_rows :], like)
+    )
+    notes.append(Message(f"reading.separator.{SEPARATOR_NAMES.get(separator, 'other')}", sign=separator))
     rows, starts = _rows(lines, separator)
-    skip, header, data = _divide(rows, separator, options, notes)
+    skip, header, data = _divide(rows, separator, options, like, every_row, notes)
 
     starts = starts[skip + len(header) :]
     room = max(map(len, header + data))
@@ -45,7 +62,17 @@ def find_form(
     repeat = lines[starts[0] - 1] if len(header) == 1 and room > 1 and rows[skip] == header[0] else ""
     data = [[] if repeat and row == header[0] else row for row in data]
     names = _names(header, data, room, starts, notes)
-    mark = options.decimal_mark or _guess_decimal_mark(data, names, separator, notes)
+    given = options.names or (like.match_by_place(names, data) if like else ())
+    if given:
+        names = _renamed(data, room, given, notes)
+    elif like:
+        names = like.spelled_alike(names)
+    types = _settled_types(names, options, like)
+    mark = _decimal_mark(data, types, options, like)
+    notes += _note_decimal_mark(data, names, separator, mark)
+    if like and not options.column_types and (options.decimal_mark or mark != like.decimal_mark):
+        types = [NUMBERS if letter == OTHER_MARK else letter for letter in types]
+    plain = set() if every_row or mark == separator else _plain_columns(data, mark)
     body = Body(
         file,
         encoding,
@@ -54,21 +81,28 @@ def find_form(
         separator=separator,
         width=max([usual_width(data)] + [place for place, name in enumerate(names, 1) if name]),
         room=room,
-        plain=_plain_columns(data, mark) - _kept_as_text(names, options),
+        plain={at for at in plain - _kept_as_text(names, options) if types[at] in ("", NUMBERS)},
         header_line=repeat,
         skip_comments=options.skip_comments is not False,
         decimal_mark=mark,
+        every_row=every_row,
     )
     used = replace(options, encoding=encoding, separator=separator, skip_rows=skip, header_rows=len(header))
-    return body, names, replace(used, skip_comments=body.skip_comments, decimal_mark=mark)
+    used = replace(used, skip_comments=body.skip_comments, decimal_mark=mark, names=given)
+    return Form(body, names, types, used, likely_encodings(telling_bytes, encoding, separator))
 
 
-def _choose_separator(lines: list[str], options: ReadOptions, notes: list[Message]) -> str:
-    if options.separator:
-        return options.separator
-    separator = text.declared_separator(lines) or text.guess_separator(lines[options.skip_rows :])
-    notes.append(Message(f"reading.separator.{SEPARATOR_NAMES.get(separator, 'other')}", sign=separator))
-    return separator
+def _guess_separator(lines: list[str], like: Precedent | None) -> str:
+    guess = text.guess_separator(lines)
+    if like is None or guess == like.separator:
+        return guess
+    if guess == like.decimal_mark and all(kind_of_cell(line.strip()) != "word" for line in lines):
+        return like.separator  # One column of numbers such as 12,5.
+
+    def known_names(separator: str) -> int:
+        return max((like.count_known(row) for row, _ in text.records(lines[:30], separator)), default=0)
+
+    return max(guess, like.separator, key=known_names)
 
 
 def _rows(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
@@ -85,16 +119,25 @@ def _rows(lines: list[str], separator: str) -> tuple[list[Row], list[int]]:
 
 
 def _divide(
-    rows: list[Row], separator: str, options: ReadOptions, notes: list[Message]
+    rows: list[Row],
+    separator: str,
+    options: ReadOptions,
+    like: Precedent | None,
+    every_row: bool,
+    notes: list[Message],
 ) -> tuple[int, list[Row], list[Row]]:
     """The number of rows above the table, its header, and the first of its data."""
     given = options.skip_rows or 0
     sample = Sample(rows[given:], separator, options.skip_comments is not False)
     top, count = sample.find_header(search=options.skip_rows is None)
+    if like and sample.used and options.header_rows is None:
+        top, count = like.find_header(sample, (top, count), search=options.skip_rows is None)
     if options.header_rows is not None:
         if options.header_rows and not count and sample.used and options.skip_rows is None:
             top = max(top, sample.used[0])
         count = options.header_rows
+    while every_row and top and not count and len(sample.rows[top - 1]) == sample.width:
+        top -= 1  # What looks like a title is a row with gaps.
     header, data = [list(row) for row in sample.written[top : top + count]], sample.rows[top + count :]
     if not any(map(any, data)):
         raise InputError("reading.no_rows")
@@ -104,7 +147,7 @@ def _divide(
     if header and header[0] and re.match(r"#+\s*[^#\s]", header[0][0]) and options.skip_comments is not False:
         header[0][0] = header[0][0].lstrip("# ")
         notes.append(Message("reading.names_in_comment"))
-    elif options.header_rows is None:
+    else:
         notes.append(
             Message("reading.header" if count else "reading.no_header", count=count, row=given + top + 1)
         )
@@ -129,17 +172,45 @@ def _names(
     return join_header(header, room)
 
 
-def _guess_decimal_mark(
-    data: list[Row], names: list[str], separator: str, notes: list[Message]
+def _renamed(data: list[Row], room: int, names: tuple[str, ...], notes: list[Message]) -> list[str]:
+    if len(names) > room or any(any(row[len(names) :]) for row in data):
+        raise InputError("reading.names_do_not_fit", count=len(names), width=usual_width(data))
+    notes.append(Message("reading.matched_by_place", columns=names))
+    return [*names, *[""] * (room - len(names))]
+
+
+def _settled_types(names: list[str], options: ReadOptions, like: Precedent | None) -> list[str]:
+    if len(options.column_types) == len(names):
+        return list(options.column_types)
+    return [like.types.get(name, "") if like else "" for name in unique_names(names, [])]
+
+
+def _decimal_mark(
+    data: list[Row], types: list[str], options: ReadOptions, like: Precedent | None
 ) -> DecimalMark:
-    if shown := decimal_mark_shown(cell for row in data for cell in row[:100]):
-        notes.append(Message("reading.decimal_comma" if shown == "," else "reading.decimal_point"))
-    elif separator == ";":  # Usual where 1.234 is a thousand and more.
-        grouped = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
-        doubts = {at: cell for row in data for at, cell in enumerate(row[:100]) if grouped(cell)}
-        for at, cell in doubts.items():
-            notes.append(Message("reading.ambiguous_point", column=names[at] or at + 1, value=cell))
-    return shown or "."
+    """A second file has the first one's mark, unless the very columns that had it now prove the other."""
+    cells = (
+        cell
+        for row in data
+        for cell, letter in zip(row[:100], types, strict=False)
+        if not like or letter == NUMBERS
+    )
+    return options.decimal_mark or decimal_mark_shown(cells) or (like.decimal_mark if like else ".")
+
+
+def _note_decimal_mark(data: list[Row], names: list[str], separator: str, mark: DecimalMark) -> list[Message]:
+    if mark == ",":
+        return [Message("reading.decimal_comma")]
+    if decimal_mark_shown(cell for row in data for cell in row[:100]):
+        return [Message("reading.decimal_point")]
+    if separator != ";":  # Semicolons are usual where 1.234 is a thousand and more.
+        return []
+    grouped = re.compile(r"-?[1-9]\d{0,2}\.\d{3}").fullmatch
+    doubts = {at: cell for row in data for at, cell in enumerate(row[:100]) if grouped(cell)}
+    return [
+        Message("reading.ambiguous_point", column=names[at] or at + 1, value=cell)
+        for at, cell in doubts.items()
+    ]
 
 
 def _plain_columns(data: list[Row], mark: DecimalMark) -> set[int]:

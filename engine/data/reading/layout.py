@@ -14,20 +14,27 @@ from .options import MAX_HEADER_ROWS, SPACES
 Row = list[str]
 # The backticks are the fence around a table that was copied from Markdown.
 COMMENT_STARTS = ("#", "```")
+_TITLE_WORDS = 3
 
 
-def is_comment(row: Row, width: int, separator: str) -> bool:
+def is_comment(row: Row, width: int, separator: str, every_row: bool = False) -> bool:
     """`#ff0000,3,4` and `#,name,age` are rows of a table, although they start with #."""
     if not row or not row[0].startswith(COMMENT_STARTS):
         return False
     if separator == SPACES and row[0] == "#":
         return True
+    if every_row and len(row) == width > 1:
+        return False
     return len(row) != width or bool(re.match(r"#[#\s]|```", row[0])) or (width > 1 and not any(row[1:]))
 
 
 def is_rule(row: Row) -> bool:
     """The line that Markdown and printed tables draw under their names."""
     return any(row) and not "".join(row).strip("-=:+")
+
+
+def is_index_name(row: Row) -> bool:
+    return len(row) > 1 and kind_of_cell(row[0]) == "word" and not any(row[1:])
 
 
 def usual_width(rows: list[Row]) -> int:
@@ -68,6 +75,7 @@ class Sample:
             top -= 1
         while bottom - top + 1 < MAX_HEADER_ROWS and bottom + 2 < len(self.rows) and self._continues(bottom):
             bottom += 1
+        bottom = self._end_of_levels(top) or bottom
         top = top if search else 0
         return top, min(bottom - top + 1, MAX_HEADER_ROWS)
 
@@ -100,12 +108,16 @@ class Sample:
         best = max(candidates, key=named, default=None)
         return best if best is not None and named(best) > self.usual_fill / 2 else None
 
-    def _start_without_header(self) -> tuple[int, int]:
-        """Skips titles, and takes names from the last comment if it has one for each column."""
-        start = next(
+    def start_of_data(self) -> int:
+        """The first row that is no title."""
+        return next(
             (at for at in self.used if _fill(self.rows[at]) > 1 or kind_of_cell(self.rows[at][0]) != "word"),
             self.used[0],
         )
+
+    def _start_without_header(self) -> tuple[int, int]:
+        """Skips titles, and takes names from the last comment if it has one for each column."""
+        start = self.start_of_data()
         above = [at for at in range(start) if any(self.written[at])]
         if above and not self.rows[above[-1]]:
             row = self.written[above[-1]]
@@ -137,13 +149,27 @@ class Sample:
 
     def _is_groups(self, at: int) -> bool:
         """Names of groups are spread over their columns. A title sits at the left."""
-        row = self.rows[at]
+        row, below = self.rows[at], self.rows[at + 1]
         if len(row) != self.width:
             return False
-        if _fill(row) > 1 and not self.rows[at + 1][0]:  # The first name spans both rows.
+        if _fill(row) > 1 and below[0] in ("", row[0]):  # The first name spans both rows.
             return True
+        if _fill(row) <= 2 and len(set(below) - {""}) == self.width:  # The names below need no group.
+            at_the_right = self.width > 2 and row[-1] and not row[-2]
+            if at_the_right or any(len(cell.split()) >= _TITLE_WORDS for cell in row):
+                return False
         spread = any(row[_fill(row) :]) or _fill(row) > 2
         return spread and any(row[min(self.numeric, default=0) + 1 :])
+
+    def _end_of_levels(self, top: int) -> int | None:
+        """pandas saves each level of names on a row, and then the name of the index alone on one more."""
+        for at in range(top + 1, min(top + MAX_HEADER_ROWS, len(self.rows) - 1)):
+            row = self.rows[at]
+            if at > top + 1 and len(row) == self.width and is_index_name(row):
+                return at
+            if not self.numeric or len(self._among_numbers(row, "word")) < len(self.numeric):
+                break
+        return None
 
     def _continues(self, at: int) -> bool:
         """Whether the row below is more of the header: names under a group, units, or a line of dashes."""

@@ -4,12 +4,16 @@ import unicodedata
 from collections import Counter
 
 from ...messages import Message
-from .layout import Row, is_rule
+from .layout import Row, is_index_name, is_rule
 
 
 def join_header(header: list[Row], width: int) -> list[str]:
     """One name a column, empty if it has none. A group's name also covers the empty cells to its right."""
     rows = [row + [""] * (width - len(row)) for row in header if not is_rule(row)]
+    if len(rows) > 2 and is_index_name(rows[-1]):
+        # The first column holds the names of the levels. A level that is the same throughout says nothing.
+        levels = [row for row in rows[:-1] if len(set(row[1:])) > 1] or rows[:1]
+        rows = [["", *row[1:]] for row in levels] + rows[-1:]
     for level, row in enumerate(rows[:-1]):
         for at in range(1, width):
             same_group = all(upper[at] == upper[at - 1] for upper in rows[:level])

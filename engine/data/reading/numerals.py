@@ -36,6 +36,7 @@ NUMBER_GAPS = (
 
 _SPACE = " \u00a0\u202f\u2009"
 _CURRENCY = "(?:US\\$|R\\$|[$€£¥₩₹￦원]|USD|EUR|GBP|KRW|CHF)"
+_NO_CENTS = "[-–—]{1,2}"  # A price of 12,- is 12,00.
 _SIZES = {"k": 3, "K": 3, "M": 6, "B": 9}
 _WIDE = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 
@@ -43,7 +44,7 @@ _WIDE = str.maketrans("０１２３４５６７８９．，－＋％", "01234567
 def _digits(decimal: str, thousands: str) -> str:
     in_threes = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACE}'’]\d{{3}})+"
     in_lakhs = r"[1-9]\d?(?:,\d\d)+,\d{3}" if thousands == "," else in_threes
-    return rf"(?:(?:{in_threes}|{in_lakhs}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)"
+    return rf"(?:(?:{in_threes}|{in_lakhs}|\d+)(?:[{decimal}](?:{_NO_CENTS}|\d*))?|[{decimal}]\d+)"
 
 
 def _dressed(digits: str) -> str:
@@ -77,27 +78,35 @@ def read_numbers(
     column: pd.Series, decimal_mark: DecimalMark | None = None, *, force: bool = False
 ) -> tuple[pd.Series | None, list[Message]]:
     """The column as numbers, or None if it holds something else, with notes on what was retyped."""
+    return read_with_mark(column, decimal_mark or ".", force)[:2]
+
+
+def read_with_mark(
+    column: pd.Series, mark: DecimalMark, force: bool
+) -> tuple[pd.Series | None, list[Message], DecimalMark]:
+    """Also gives the decimal mark, which is `mark` unless the column proves the other."""
     sample = [
         kind_of_cell(str(cell).strip()) for cell in column.iloc[:: len(column) // 100 + 1].dropna().tolist()
     ]
     if not force and sample.count("word") > 4 * sample.count("number") + 2:
-        return None, []
+        return None, [], mark
     text = column.astype("str").str.strip().reset_index(drop=True)
     written = text[text.notna() & ~text.isin(NUMBER_GAPS)]
     if not force and not written.str.contains("[0-9０-９]").any():
-        return None, []
+        return None, [], mark
 
-    values, notes = _parse(written, decimal_mark, column.name)
+    values, notes, mark = _parse(written, mark, column.name)
     words = written[values.isna()]
     if len(words):
         found = {"column": column.name, "count": len(words), "values": words.head(9).tolist()}
         if not force and not _are_strays(words, values.dropna()):
-            return None, [Message("reading.mixed_column", **found)] if len(words) < 0.8 * len(written) else []
+            mixed = len(words) < 0.8 * len(written)
+            return None, [Message("reading.mixed_column", **found)] if mixed else [], mark
         notes.append(Message("reading.stray_words", **found, rows=(words.index[:9] + 1).tolist()))
     if len(padded := written[written.str.fullmatch("0[0-9]+|[0-9]{17,}")]):
         notes.append(Message("reading.codes", column=column.name, value=padded.iloc[0]))
     numbers = pd.Series(values.reindex(text.index).to_numpy(), column.index, name=column.name)
-    return whole_if_possible(numbers), notes + note_gaps(column.name, len(text) - len(written))
+    return whole_if_possible(numbers), notes + note_gaps(column.name, len(text) - len(written)), mark
 
 
 def note_gaps(column: object, count: int) -> list[Message]:
@@ -126,18 +135,18 @@ def _are_strays(words: pd.Series, numbers: pd.Series) -> bool:
 
 
 def _parse(
-    text: pd.Series, decimal_mark: DecimalMark | None, name: object
-) -> tuple[pd.Series, list[Message]]:
+    text: pd.Series, decimal_mark: DecimalMark, name: object
+) -> tuple[pd.Series, list[Message], DecimalMark]:
     """NaN wherever the text is no number."""
     plain = text.str.fullmatch(_PLAIN)
     if decimal_mark != "," and not text[~plain].str.contains("[0-9０-９]").any():
-        return _floats(text.where(plain)), []
+        return _floats(text.where(plain)), [], "."
     if (wide := text.str.contains("[０-９]")).any():
         text = text.mask(wide, text[wide].str.translate(_WIDE))
 
     point, comma = text.str.fullmatch(_WITH_POINT), text.str.fullmatch(_WITH_COMMA)
     proof = int((comma & ~point).sum() - (point & ~comma).sum())
-    mark = "," if proof > 0 else "." if proof < 0 else decimal_mark or "."
+    mark: DecimalMark = "," if proof > 0 else "." if proof < 0 else decimal_mark
     by_comma = comma if mark == "," else comma & ~point
     digits = text.where(point | comma)
     if by_comma.any():
@@ -157,10 +166,11 @@ def _parse(
     changed = dressed | (by_comma & marked)
     unsure = changed & marked & point & comma & (proof == 0)
     notes = example("reading.ambiguous_number", unsure) + example("reading.retyped", changed & ~unsure)
-    return values, notes
+    return values, notes, mark
 
 
 def _undress(text: pd.Series) -> pd.Series:
+    text = text.str.replace(rf"\.{_NO_CENTS}", "", regex=True)
     negative = text.str.contains("^[^0-9]*[-−–(]|-$")
     bare = text.str.replace(f"{_CURRENCY}|[,%'’(){_SPACE}]", "", regex=True).str.strip("-−–+")
     # As an exponent, 29.86K is exactly 29860. Multiplying would round twice.

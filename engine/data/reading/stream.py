@@ -14,10 +14,10 @@ class Stream(io.TextIOBase):
     """Hands on text in blocks of whole lines, and counts what goes by."""
 
     def __init__(
-        self, text: TextIO, separator: str, width: int, header_line: str, skip_comments: bool
+        self, text: TextIO, separator: str, width: int, header_line: str, skip_comments: bool, every_row: bool
     ) -> None:
         self.text, self.separator, self.width = text, separator, width
-        self.header_line, self.skip_comments = header_line, skip_comments
+        self.header_line, self.skip_comments, self.every_row = header_line, skip_comments, every_row
         self.emptied: Counter[str] = Counter()  # By the code of the note that reports them.
         self.first_comment = ""
         self.quoted = False
@@ -42,7 +42,7 @@ class Stream(io.TextIOBase):
             quoted ^= block.count('"', checked, line.start()) % 2 == 1
             checked = line.start()
             row = next(records([line[0]], self.separator))[0]
-            if quoted or not is_comment(row, self.width, self.separator):
+            if quoted or not is_comment(row, self.width, self.separator, self.every_row):
                 return line[0]
             checked = line.end()
             self.emptied["reading.comments"] += 1

@@ -10,7 +10,6 @@ from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from ...messages import InputError
 from .layout import COMMENT_STARTS, usual_width
@@ -20,8 +19,14 @@ from .options import MAX_SKIPPED_ROWS, SPACES, WIDE_SPACES
 BLOCK = 2**18
 LONGEST_LINE = 2**22
 SAMPLE_ROWS = 200
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 SEPARATORS = (",", "\t", ";", "|", SPACES, WIDE_SPACES)
+_OTHER_FORMATS = {
+    "reading.picture": rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0{4}"
+    rb"|....ftyp(hei|avif|mif1)|(<\?xml[^>]*>)?\s*<svg",
+    "reading.arff": rb"(?i)(\xef\xbb\xbf)?(?:%[^\n]*+|\s)*+@relation\s",
+    "reading.other_format": rb"%PDF-",
+    "reading.other_archive": rb"(?s)7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[ \0]",
+}
 
 
 def survey(file: BinaryIO) -> tuple[int, bytes]:
@@ -53,14 +58,12 @@ def count_separators(file: BinaryIO, separator: str) -> int:
     return count
 
 
-def guess_encoding(sample: bytes) -> str:
-    # A table is full of signs that would count as a mess in prose, so they never rule an encoding out.
-    matches = from_bytes(sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
-    if not matches:
-        raise InputError("reading.not_text")
-    # The likeliest comes first, but bytes are hardly ever valid UTF-8 by chance.
-    match = min(matches, key=lambda match: match.encoding != "utf_8")
-    return match.encoding.replace("_", "-")
+def refuse_other_formats(file: BinaryIO) -> None:
+    file.seek(0)
+    start = file.read(BLOCK)
+    for code, signature in _OTHER_FORMATS.items():
+        if re.match(signature, start):
+            raise InputError(code)
 
 
 @contextmanager
@@ -96,7 +99,7 @@ def first_lines(text: TextIO, skip: int) -> list[str]:
     whole = "".join(lines)
     if len(re.findall("[\0-\x08\x0e-\x19]", whole[:BLOCK])) > max(2, min(len(whole), BLOCK) / 20):
         raise InputError("reading.not_text")
-    if re.match(r"(?i)\s*(%PDF-|<\?xml|<!doctype|<html|<table|\{\\rtf|[\[{\s]*\{\s*\"[^\"]*\"\s*:)", whole):
+    if re.match(r"(?i)\s*(<\?xml|<!doctype|<html|<table|\{\\rtf|[\[{\s]*\{\s*\"[^\"]*\"\s*:)", whole):
         raise InputError("reading.other_format")
     return [line.replace("\0", "") for line in lines]
 

@@ -10,19 +10,24 @@ import re
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ...messages import InputError
-from ..limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+import pandas as pd
 
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+from ...messages import InputError
+from ..limits import MAX_SHEET_CELLS
+from .archives import DAMAGE, ZIP, check_unpacked_size
+
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _SECONDS = 120
+_PADDED = r"-?[1-9][0-9]{0,2}\.[0-9]{2}[1-9]0"
 
 
 def is_workbook(file: BinaryIO) -> bool:
     file.seek(0)
-    return file.read(4) in (_ZIP, _OLD_EXCEL)
+    return file.read(4) in (ZIP, _OLD_EXCEL)
 
 
 def sheet_as_text(file: BinaryIO, sheet: str | None) -> tuple[BinaryIO, str, tuple[str, ...]]:
@@ -30,7 +35,10 @@ def sheet_as_text(file: BinaryIO, sheet: str | None) -> tuple[BinaryIO, str, tup
     file.seek(0)
     content = file.read()
     memory = min(2**28 + 30 * _unpacked_size(content), 2**31)
-    request = json.dumps({"sheet": sheet, "memory": memory, "cells": MAX_SHEET_CELLS}).encode()
+    merges = _has_merged_cells(content)
+    request = json.dumps(
+        {"sheet": sheet, "memory": memory, "cells": MAX_SHEET_CELLS, "merges": merges}
+    ).encode()
     command = [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))]
     try:
         done = subprocess.run(command, input=request + b"\n" + content, capture_output=True, timeout=_SECONDS)
@@ -49,14 +57,28 @@ def sheet_as_text(file: BinaryIO, sheet: str | None) -> tuple[BinaryIO, str, tup
     return io.BytesIO(text), chosen, tuple(sheets)
 
 
+def as_stored(written: pd.DataFrame) -> pd.DataFrame:
+    """Without the 0 that sheet_process.py adds to a number such as 1.234."""
+    return written.apply(lambda cells: cells.mask(cells.str.fullmatch(_PADDED), cells.str[:-1]))
+
+
+def _has_merged_cells(content: bytes) -> bool:
+    """The library cannot list those of an ods file, and parses an xlsx sheet twice to look for any."""
+    if not content.startswith(ZIP):
+        return True
+    with suppress(*DAMAGE), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+        return any(name.endswith(".bin") or b"mergeCell " in archive.read(name) for name in sheets)
+    return False
+
+
 def _unpacked_size(content: bytes) -> int:
-    if not content.startswith(_ZIP):
+    if not content.startswith(ZIP):
         return len(content)
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             size = sum(member.file_size for member in archive.infolist())
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise InputError("reading.bad_workbook") from None
-    if size > MAX_UNPACKED_BYTES:
-        raise InputError("reading.unpacked_too_large", limit=MAX_UNPACKED_BYTES // 2**20)
+    check_unpacked_size(size)
     return size

@@ -16,7 +16,8 @@ READINGS = json.loads((FOLDER / "expected.json").read_text("utf-8")) if FOLDER.e
 
 @pytest.mark.parametrize("expected", READINGS, ids=lambda expected: expected["file"])
 def test_real_file(expected):
-    table = read_table(FOLDER / expected["file"])
+    # The reference values count a first row of totals.
+    table = read_table(FOLDER / expected["file"], engine.ReadOptions(drop_first_row=False))
     numbers = table.frame.select_dtypes("number")
     assert table.frame.shape == (expected["rows"], expected["columns"])
     assert numbers.shape[1] == expected["numeric_columns"]

@@ -23,13 +23,23 @@ def refusal(source, **options):
         (b"a,b\n", {}, "no_rows"),
         (b"a,b\n1,2\n", {"skip_rows": 9}, "no_rows"),
         (bytes(range(256)) * 9, {}, "not_text"),
-        (b'[{"a": 1}]', {}, "other_format"),
-        (b"PK\x03\x04 and no more", {}, "bad_workbook"),
+        (b"<html><table>", {}, "other_format"),
+        (b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\x81\xff", {}, "other_format"),
+        (b"\x89PNG\r\n\x1a\n\0\0", {}, "picture"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF", {}, "picture"),
+        (b"% a, b\n% 1, 2\n\n@RELATION pima\n@data\n1,2\n", {}, "arff"),
+        (b"7z\xbc\xaf\x27\x1c", {}, "other_archive"),
+        (b"\x1f\x8b and no more", {}, "bad_archive"),
+        (b"PAR1\x15 and no more", {}, "bad_records"),
+        (b'[{"a": 1}, 2]', {}, "bad_records"),
+        (b'[{"a": 1},', {}, "bad_records"),
+        (b'[{"a": [1, 2]}]', {}, "nested"),
+        (b"1,2\n3,4\n", {"names": ("a",)}, "names_do_not_fit"),
+        (b"PK\x03\x04 and no more", {}, "bad_archive"),
         (b"\xd0\xcf\x11\xe0 and no more", {}, "bad_workbook"),
         (b'a,b\n1,"x\n2,y\n', {}, "open_quote"),
         (b"a,b\n\xe9,1\n", {"encoding": "utf-8"}, "wrong_encoding"),
         (b"a,b\n1,2\n", {"encoding": "zip"}, "unknown_encoding"),
-        (b"a,b\n1,2\n", {"separator": "ab"}, "bad_option"),
         (b"1," * 20_000, {}, "too_many_columns"),
         (io.StringIO("a,b"), {}, "not_a_file"),
         ("no such file.csv", {}, "cannot_open"),
@@ -38,6 +48,11 @@ def refusal(source, **options):
 )
 def test_cause_is_named(content, options, code):
     assert refusal(content, **options).code == f"reading.{code}"
+
+
+def test_bad_option_is_refused_by_name():
+    with pytest.raises(InputError, match="separator"):
+        ReadOptions(separator="ab")
 
 
 @pytest.mark.parametrize("rows_before", [1, 500])

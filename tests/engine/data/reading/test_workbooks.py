@@ -5,7 +5,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from engine.data.reading import ReadOptions, read_table, workbook
+from engine.data.reading import ReadOptions, archives, read_table
 from engine.messages import InputError
 
 
@@ -32,7 +32,7 @@ def test_sheet_can_be_chosen():
     table = read_table(file)
     assert (table.options.sheet, table.sheets) == ("first", ("first", "second", "bare"))
     assert read_table(file, ReadOptions(sheet="second")).frame["day"].tolist() == ["2024-01-31"]
-    with pytest.raises(InputError, match="no sheet named third"):
+    with pytest.raises(InputError, match="no sheet or table named third"):
         read_table(file, ReadOptions(sheet="third"))
     with pytest.raises(InputError, match="bare has no rows"):
         read_table(file, ReadOptions(sheet="bare"))
@@ -50,6 +50,6 @@ def test_cell_in_a_far_corner_is_refused(corner):
 
 
 def test_unpacked_size_is_limited(monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacked"):
         read_table(saved(only={"A1": 1}))
