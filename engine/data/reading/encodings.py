@@ -11,8 +11,11 @@ from charset_normalizer import from_bytes
 
 from ...messages import InputError
 
-GUESSED = ("utf_8", "utf_16", "cp949", "cp1252", "cp1251", "cp932", "gb18030")
-# The last four read much like the others, and would take more files from them than they would win.
+USUAL = ("utf_8", "utf_16", "cp949", "cp1252")
+# José is also valid as Josй. So these are taken only where the text is a mess in cp1252.
+RARER = ("cp1251", "cp932", "gb18030")
+_MESS = 0.2
+# The last four are never guessed: they would take more files from the others than they would win.
 OFFERED = ("cp1252", "cp949", "cp1251", "cp932", "gb18030", "cp1250", "cp950", "cp1253", "cp1254")
 _WORDS_SHOWN = 6
 
@@ -21,9 +24,12 @@ def guess_encoding(sample: bytes, expected: str | None) -> str:
     """`expected` is that of a file from the same source."""
     # A table is full of signs that would count as a mess in prose, so they never rule an encoding out.
     matches = from_bytes(
-        _telling_lines(sample), cp_isolation=list(GUESSED), threshold=10, preemptive_behaviour=False
+        _telling_lines(sample), cp_isolation=[*USUAL, *RARER], threshold=10, preemptive_behaviour=False
     )
-    found = [match.encoding for match in matches]
+    western = any("cp1252" in match.could_be_from_charset and match.chaos < _MESS for match in matches)
+    found = [
+        name for match in matches for name in match.could_be_from_charset if name in USUAL or not western
+    ]
     # The likeliest comes first, but bytes are hardly ever valid UTF-8 or UTF-16 with its mark by chance.
     for certain in ("utf_8", "utf_16"):
         if certain in found:

@@ -89,7 +89,7 @@ def _records(text: str) -> list[Any]:
 
 def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """{"size": {"width": 2}} gives the column size.width."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in record.items():
         if isinstance(value, dict):
             flat |= _flat(value, f"{prefix}{name}.")

@@ -37,7 +37,7 @@ def main() -> None:
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="") as out:
         print(json.dumps([name, book.sheet_names]), file=out)
         if name in book.sheet_names:
-            rows = _unmerged(sheet or opened(name))
+            rows = _unmerged(sheet or opened(name), request["merges"])
             csv.writer(out).writerows(map(_as_shown, row) for row in rows)
 
 
@@ -64,7 +64,7 @@ def _holds(sheet: CalamineSheet) -> int:
     return _TABLE if len(wide) > _MOST_ROWS_OF_REMARKS or with_numbers >= len(wide) / 2 else _REMARKS
 
 
-def _unmerged(sheet: CalamineSheet) -> Iterator[list[Any]]:
+def _unmerged(sheet: CalamineSheet, has_merges: bool) -> Iterator[list[Any]]:
     """A merged cell is stored once, but its value belongs to every row that it spans.
 
     It belongs to every column only in a row of data: a title that spans the table is not a row of names.
@@ -73,7 +73,7 @@ def _unmerged(sheet: CalamineSheet) -> Iterator[list[Any]]:
         return
     left = sheet.start[1]  # Rows start at the top of the sheet, but cells at its first filled column.
     starting = defaultdict(list)
-    for (top, first), (bottom, last) in sheet.merged_cell_ranges or ():
+    for (top, first), (bottom, last) in (has_merges and sheet.merged_cell_ranges) or ():
         if 0 <= first - left < sheet.width:
             starting[top].append((bottom, first - left, min(last - left + 1, sheet.width)))
     spans: list[tuple[int, int, int, Any]] = []
