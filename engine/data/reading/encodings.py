@@ -14,7 +14,7 @@ from ...messages import InputError
 USUAL = ("utf_8", "utf_16", "cp949", "cp1252")
 # José is also valid as Josй. So these are taken only where the text is a mess in cp1252.
 RARER = ("cp1251", "cp932", "gb18030")
-_MESS = 0.2
+_MESS = 0.1
 # The last four are never guessed: they would take more files from the others than they would win.
 OFFERED = ("cp1252", "cp949", "cp1251", "cp932", "gb18030", "cp1250", "cp950", "cp1253", "cp1254")
 _WORDS_SHOWN = 6
@@ -23,9 +23,7 @@ _WORDS_SHOWN = 6
 def guess_encoding(sample: bytes, expected: str | None) -> str:
     """`expected` is that of a file from the same source."""
     # A table is full of signs that would count as a mess in prose, so they never rule an encoding out.
-    matches = from_bytes(
-        _telling_lines(sample), cp_isolation=[*USUAL, *RARER], threshold=10, preemptive_behaviour=False
-    )
+    matches = from_bytes(sample, cp_isolation=[*USUAL, *RARER], threshold=10, preemptive_behaviour=False)
     western = any("cp1252" in match.could_be_from_charset and match.chaos < _MESS for match in matches)
     found = [
         name for match in matches for name in match.could_be_from_charset if name in USUAL or not western
@@ -45,7 +43,7 @@ def likely_encodings(sample: bytes, used: str, separator: str) -> dict[str, tupl
     """For each encoding in which the text is valid and reads differently, the first cells that differ."""
     if sample.isascii() or _is_unicode(used):
         return {}
-    lines = b"\n".join(_telling_lines(sample).splitlines()[:_WORDS_SHOWN])
+    lines = b"\n".join([line for line in sample.splitlines() if not line.isascii()][:_WORDS_SHOWN])
     readings: dict[tuple[str, ...], str] = {}
     for encoding in (used, "utf-8", *OFFERED):
         if _decoded(sample, encoding):
@@ -53,13 +51,6 @@ def likely_encodings(sample: bytes, used: str, separator: str) -> dict[str, tupl
             words = dict.fromkeys(cell.strip('" ') for cell in cells if not cell.isascii())
             readings.setdefault(tuple(words)[:_WORDS_SHOWN], encoding)
     return {encoding: words for words, encoding in readings.items()} if len(readings) > 1 else {}
-
-
-def _telling_lines(sample: bytes) -> bytes:
-    """The library looks at a few stretches only, and one accent among thousands of plain rows would be missed."""
-    if b"\0" in sample or sample.isascii():  # UTF-16 cannot be cut at single bytes.
-        return sample
-    return b"".join(line for line in sample.splitlines(keepends=True) if not line.isascii())
 
 
 def _is_unicode(encoding: str) -> bool:
