@@ -18,7 +18,10 @@ def check() -> None:
     )
     if lacks_cookie:
         components.mount(
-            "framed", _KEY, {"cookie": internals.XSRF_COOKIE, "known": blocks_uploads()}, blocked=_remember
+            "framed",
+            "framed",
+            {"cookie": internals.XSRF_COOKIE, "known": blocks_uploads()},
+            blocked=_remember,
         )
 
 
