@@ -87,19 +87,26 @@ def judging(run: Run) -> Work[Ending]:
 
 def judging_together(runs: Sequence[Run]) -> Work[list[Ending]]:
     """`judging` for runs that differ only in their learning rates. It trains them, as far as they are not."""
-    curves, found = (yield from part(watching(runs), 0, 0.9)), []
+    looks, found = (yield from part(first_looks(runs), 0, 0.9)), []
+    for run, look in zip(runs, looks, strict=True):
+        found.append((yield from part(_against_floor(run, look), 0.9, 1)))
+    return found
+
+
+def first_looks(runs: Sequence[Run]) -> Work[list[Ending]]:
+    """The judge's first look, with no trial: quick, but it takes a network's plateau for the bottom.
+
+    It is for the diagnosis's own reruns, which are held against each other. No screen shows it.
+    """
+    curves, found = (yield from watching(runs)), []
     for run, curve in zip(runs, curves, strict=True):
-        found.append((yield from part(_against_floor(run, _by_curve(run, curve)), 0.9, 1)))
+        found.append(_by_curve(run, curve))
         yield 1.0
     return found
 
 
 def ending(run: Run) -> Ending:
-    """The judge's first look, with no trial: quick, but it takes a network's plateau for the bottom.
-
-    It is for the diagnosis's own reruns, which are held against each other. No screen shows it.
-    """
-    return _by_curve(run, finish(watching([run]))[0])
+    return finish(first_looks([run]))[0]
 
 
 def _by_curve(run: Run, curve: Curve) -> Ending:

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine import Message
 
+from ..player.clock import Clock
 from ..player.panel import Drawing, Figure, Frames, Mark, Panel, Track, chart_text
 from ..player.wire import PerFrame
 from . import style
@@ -86,7 +87,7 @@ class Contours(GroundPanel):
         return style.figure([lines], xaxis=across, yaxis=up | {"scaleanchor": "x"}, **self.heading(notes))
 
     def draw(self, frames: Sequence[Frames]) -> Drawing:
-        ground, land = self.ground, self.ground.land
+        ground, land, clock = self.ground, self.ground.land, Clock([own.track.run for own in frames])
         marks, captions = [self._tint()], [ground.verdict().sentence(self.language)] * len(frames[0].steps)
         for index, path in ground.paths.items():
             own, color = frames[index], style.series_color(index)
@@ -97,9 +98,10 @@ class Contours(GroundPanel):
             # A step gets a dot of its own while the dots can be told apart.
             strides = np.hypot(*np.diff(line, axis=0).T)
             apart = 1 + np.flatnonzero((strides > 0.015 * np.ptp(land.up)) & (np.diff(steps) == 1))
+            at = clock.shown(own.track.run, steps)
             marks += [
-                _at(line, color, kind="line", at=steps, width=1.3),
-                _at(line[apart], color, at=steps[apart], size=3.5),
+                _at(line, color, kind="line", at=at, width=1.3),
+                _at(line[apart], color, at=at[apart], size=3.5),
                 _at(points[:1], "ink", symbol="diamond", size=7),
                 _moving(here, "ink", size=12),
                 _moving(here, color, size=9),

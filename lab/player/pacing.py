@@ -9,6 +9,8 @@ import numpy as np
 from engine import Run
 from engine.runs.run import first_true
 
+from .clock import Clock
+
 PICTURES_A_SECOND = 60
 SLOW_SECONDS = 0.35
 SLOW_STEPS = 6
@@ -36,16 +38,19 @@ class Failure:
 
 class Pacing:
     def __init__(self, runs: Sequence[Run], speed: float) -> None:
-        failures = [Failure.of(run.cost_so_far) for run in runs]
-        self.end = max(failure.end(run.settings.steps) for failure, run in zip(failures, runs, strict=True))
+        clock, failures = Clock(runs), [(run, Failure.of(run.cost_so_far)) for run in runs]
+        self.end = max(clock.shown(run, failure.end(run.settings.steps)) for run, failure in failures)
         marks = [
-            step for failure in failures for step in (failure.infinite_at, failure.nan_at) if step is not None
+            clock.shown(run, step)
+            for run, failure in failures
+            for step in (failure.infinite_at, failure.nan_at)
+            if step is not None
         ]
         # In a race, only the first blow-up holds the others up.
         marks = marks if len(runs) == 1 else sorted(marks)[:1]
         self.slow = sorted({step for mark in marks for step in range(max(0, mark - SLOW_STEPS), mark + 2)})
         per_second = min(max(self.end / 10, PICTURES_A_SECOND), max(self.end / 4, 3))
-        affordable = max(PICTURES_A_SECOND, CORE_SHARE / sum(run.effort for run in runs))
+        affordable = max(PICTURES_A_SECOND, CORE_SHARE / clock.effort)
         per_second = min(per_second, affordable) * speed
         self.stride = max(1, math.floor(per_second / PICTURES_A_SECOND))
         self.seconds = 1 / min(per_second, PICTURES_A_SECOND)

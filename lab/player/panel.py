@@ -49,12 +49,12 @@ class Track:
 class Frames:
     """One track at each step of a batch."""
 
-    def __init__(self, track: Track, steps: list[int], parameters: np.ndarray, gradients: np.ndarray) -> None:
+    def __init__(
+        self, track: Track, steps: list[int], parameters: np.ndarray, gradients: np.ndarray, shown: list[int]
+    ) -> None:
         self.track, self.steps = track, steps
-        self.parameters, self.gradients = (
-            parameters,
-            gradients,
-        )  # frames x size; gradients only if a panel asks
+        self.parameters, self.gradients = parameters, gradients  # frames x size; gradients only if asked for
+        self.shown = shown  # the player's steps, which in a race need not be the run's own: see clock.py
         self._scores: dict[Rows, list[Score]] = {}
 
     def scores(self, rows: Rows) -> list[Score]:

@@ -8,13 +8,14 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from engine import Message
+from engine import Message, Run
 from engine.checking import Checked
 from engine.messages import sentences
 from engine.runs.run import SLICE_SECONDS, training
 from engine.work import Work
 
 from ..cache import Cache
+from .clock import Clock
 from .pacing import Pacing
 from .panel import Frames, Panel, Track
 from .wire import pack
@@ -58,8 +59,8 @@ class Show:
         self.tracks, self.rows, self.language, self.cache = tracks, rows, language, cache
         self.runs = [track.run for track in tracks]
         self.panels = {panel.name: panel for row in rows for slot in row for panel in slot.panels}
-        self.steps = max(run.settings.steps for run in self.runs)
-        self.effort = sum(run.effort for run in self.runs)
+        self.clock = Clock(self.runs)
+        self.steps, self.effort = self.clock.steps, self.clock.effort
         self.key = secrets.token_hex(8)
 
     def scene(self) -> dict[str, Any]:
@@ -101,12 +102,7 @@ class Show:
         if tried and not request.count:
             return [min(tried[0], pacing.end)]
         step = min(request.step, pacing.end)
-        saved = min(
-            step
-            if run.settings.steps <= step and run.trained == run.settings.steps
-            else run.checkpoints.before(step)[0]
-            for run in self.runs
-        )
+        saved = min(self._saved_before(run, step) for run in self.runs)
         if not request.count:
             return [min(step, saved + reach)]
         pacing.stride = min(pacing.stride, reach)
@@ -114,12 +110,18 @@ class Show:
         each = pacing.stride * self.effort + judging + sum(panel.effort for panel in panels)
         return pacing.steps_after(step, min(request.count, max(1, int(REPLY_SECONDS / each)))) or [step]
 
+    def _saved_before(self, run: Run, step: int) -> int:
+        """The player's latest step, up to this one, that the run can show without any training."""
+        own = self.clock.own(run, step)
+        saved = run.checkpoints.before(own)[0]
+        return step if saved == own else self.clock.shown(run, saved)
+
     def frames(self, steps: list[int], with_gradients: bool) -> Work[list[Frames]]:
         """Every track at these steps, training or replaying as needed. A shorter run stays at its last step."""
         found = []
         for track in self.tracks:
             run = track.run
-            own = [min(step, run.settings.steps) for step in steps]
+            own = [self.clock.own(run, step) for step in steps]
             pauses = range(
                 run.checkpoints.before(own[0])[0], own[-1], max(1, int(SLICE_SECONDS / run.effort))
             )
@@ -129,15 +131,14 @@ class Show:
                     parameters[descent.step] = descent.parameters[0].copy()
                     gradients[descent.step] = descent.gradient()[0] if with_gradients else ()
                 yield descent.step / max(1, own[-1])
-            found.append(
-                Frames(track, own, *(np.array([at[step] for step in own]) for at in (parameters, gradients)))
-            )
+            stacked = [np.array([at[step] for step in own]) for at in (parameters, gradients)]
+            found.append(Frames(track, own, stacked[0], stacked[1], steps))
         return found
 
     def batch(
         self, frames: Sequence[Frames], panels: Sequence[Panel], request: FrameRequest
     ) -> Work[dict[str, Any]]:
-        steps, views = max(own.steps for own in frames), {}
+        steps, views = frames[0].shown, {}
         for panel in panels:
             yield from panel.prepare(frames)
             views[panel.name] = vars(panel.draw(frames))
@@ -149,14 +150,17 @@ class Show:
             "steps": steps,
             "holds": [pacing.hold(step) for step in steps],
             "status": [self._status(step) for step in steps],
-            "rates": [lead.settings.rate_at(step) for step in steps],
+            "rates": [lead.settings.rate_at(step) for step in frames[0].steps],
             # The opening picture gives nothing away.
             "end": pacing.end if steps[-1] else self.steps,
             "views": views,
         }
 
     def _status(self, step: int) -> str:
-        per_epoch = self.runs[0].batches.per_epoch
+        per_epoch = self.clock.per_epoch
+        if self.clock.by_epochs:
+            epochs = {"epoch": step / per_epoch, "epochs": self.steps / per_epoch}
+            return Message("player.epoch", **epochs).sentence(self.language)
         code = "player.step" if per_epoch == 1 else "player.step_and_epoch"
         return Message(code, step=step, steps=self.steps, epoch=step // per_epoch + 1).sentence(self.language)
 

@@ -62,7 +62,7 @@ def chosen_steps(show: Show, count: int) -> list[int]:
     pacing = Pacing(show.runs, 1)
     pacing.stride = math.ceil(pacing.end / count)
     early = [2**power for power in range(pacing.stride.bit_length())]
-    blow_ups = [step for run in show.runs for step in Pacing([run], 1).slow]
+    blow_ups = [show.clock.shown(run, step) for run in show.runs for step in Pacing([run], 1).slow]
     steps = {0, *early, *blow_ups, *pacing.steps_after(0, count + len(pacing.slow))}
     return sorted(step for step in steps if step <= pacing.end)
 
