@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .data.prepared import Transform
 from .messages import format_number
 from .runs.run import Run
 
@@ -15,9 +16,38 @@ FEWEST_DIGITS, MOST_DIGITS = 4, 15
 ROUNDING_SHARE = 1e-3
 
 
+def reference_places(transform: Transform) -> list[int]:
+    """Where each column's first category stands among the inputs. The others are measured against it."""
+    firsts = {(name, known[0]) for name, known in transform.encoder.categories.items()}
+    return [place for place, feature in enumerate(transform.encoder.plain) if feature in firsts]
+
+
+def against_reference(
+    transform: Transform, weights: np.ndarray, biases: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A first layer's (W, b), still scaled, rewritten so that each reference category has weight 0.
+
+    Every row has exactly one of a column's categories. So adding a number to all of their weights, and taking it
+    off the bias, changes no answer, and training leaves that number wherever the first weights put it. Only the
+    differences mean something. W is inputs x outputs, after any leading axes that b has too.
+    """
+    weights, biases, scaler = weights.astype(np.float64), biases.astype(np.float64), transform.input_scaler
+    with np.errstate(all="ignore"):
+        for first, known in zip(
+            reference_places(transform), transform.encoder.categories.values(), strict=True
+        ):
+            own = slice(first, first + len(known))
+            shift = weights[..., first, :] / scaler.spread[first]
+            weights[..., own, :] -= shift[..., None, :] * scaler.spread[own, None]
+            weights[..., first, :] = np.where(np.isfinite(shift), 0, np.nan)
+            biases += shift * (1 - scaler.center[own].sum())
+    return weights, biases
+
+
 def original_weights(run: Run, step: int | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """(W, b) for raw inputs and a raw target, with W as inputs x outputs. For a model with no hidden layer."""
-    [(weights, biases)], transform = run.weights(step), run.prepared.transform
+    """(W, b) for raw inputs and a raw target or its log, with W as inputs x outputs. For no hidden layer."""
+    [layer], transform = run.weights(step), run.prepared.transform
+    weights, biases = against_reference(transform, *layer)
     inputs, target = transform.input_scaler, transform.target_scaler
     with np.errstate(all="ignore"):
         weights = weights / inputs.spread[:, None]
@@ -29,19 +59,21 @@ def equation(run: Run, step: int | None = None) -> list[str]:
 
     For classes a line gives a class's score z, and the highest wins. Of two classes only the second has a
     line, and it wins where z > 0. An input in brackets, such as [color=red], is 1 where that holds and else 0.
+    A column's first category has no term: the others say how they differ from it.
     """
     if run.settings.hidden:
         return []
     weights, biases = original_weights(run, step)
     if not (np.isfinite(weights).all() and np.isfinite(biases).all()):
         return []
-    transform = run.prepared.transform
-    names = [name if name.isidentifier() else f"[{name}]" for name in transform.names]
-    scaled = run.prepared.train.x[:-1]
-    extremes = transform.input_scaler.inverse(np.array([scaled.min(axis=1), scaled.max(axis=1)]))
+    transform, scaled = run.prepared.transform, run.prepared.train.x[:-1]
+    shown = np.delete(np.arange(len(weights)), reference_places(transform))
+    names = transform.encoder.names(lambda name: name if name.isidentifier() else f"[{name}]")
+    extremes = transform.input_scaler.inverse(np.array([scaled.min(axis=1), scaled.max(axis=1)]))[:, shown]
+    form = "z({}) = {}" if run.data.classes else "{} = exp({})" if transform.log_target else "{} = {}"
     return [
-        f"{f'z({output})' if run.data.classes else output} = {_sum(own, bias, names, extremes)}"
-        for output, own, bias in zip(output_names(run), weights.T, biases, strict=True)
+        form.format(output, _sum(own, bias, [names[place] for place in shown], extremes))
+        for output, own, bias in zip(output_names(run), weights[shown].T, biases, strict=True)
     ]
 
 

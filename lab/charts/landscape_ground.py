@@ -10,6 +10,7 @@ from engine.work import Work
 
 from ..player.panel import Frames, Panel, Track
 from .landscape_path import Path
+from .names import output_labels
 
 ROUND, NARROW = 1.5, 10
 
@@ -106,10 +107,7 @@ def parameter_name(run: Run, index: int) -> Message:
             return run.prepared.transform.names[unit]
         if layer < len(sizes) - 1:
             return Message("landscape.name.unit", layer=layer, unit=unit + 1)
-        if sizes[-1] == 1:
-            return run.data.target
-        label = run.data.classes[unit]
-        return label if isinstance(label, str) else Message("landscape.name.numbered_class", label=str(label))
+        return output_labels(run)[unit]
 
     ending = "" if sizes[1:] == (1,) else "_to"
     if source == sizes[layer]:

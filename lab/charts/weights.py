@@ -7,12 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from engine.equation import against_reference
+
 from ..player.panel import Drawing, Figure, Frames, Mark, Panel, Track, chart_text
 from ..player.wire import PerFrame
 from . import style
+from .names import output_labels
 
 MOST_CELLS_A_SIDE = 64
 MOST_NAMES = 32
+MOST_WORDED_CLASSES = 4
 FEW_WEIGHTS = 12
 LAYER_GAP = 0.035
 
@@ -25,11 +29,14 @@ class WeightsPanel(Panel):
         super().__init__(f"{kind}{index}", f"chart.weights.{kind}", language)
         self.index, self.needs_gradients, self.run = index, gradients, tracks[index].run
         self.compact = len(tracks) > 1
-        run, classes = self.run, [str(label) for label in self.run.data.classes]
+        run = self.run
         hidden = [[str(unit + 1) for unit in range(units)] for units in run.model.sizes[1:-1]]
-        if 0 < len(classes) <= 4 and all(label.isdigit() for label in classes):
-            classes = [self.words("chart.weights.class", label=label) for label in classes]
-        outputs = classes[1:] if len(classes) == 2 else classes or [run.data.target]
+        outputs = [
+            label if isinstance(label, str) else label.sentence(language)
+            for label in output_labels(run, brief=len(run.data.classes) > MOST_WORDED_CLASSES)
+        ]
+        # A hidden unit's weights have no reading of their own, so they stay as they are.
+        self.has_references = bool(run.data.categorical) and not (gradients or hidden)
         self.names = [names[:MOST_CELLS_A_SIDE] for names in (run.prepared.transform.names, *hidden, outputs)]
         self.side = _image_side(run.prepared.transform.names)
         widths = np.array([len(names) + 1.5 for names in self.names[1:]])
@@ -74,12 +81,16 @@ class WeightsPanel(Panel):
     def draw(self, frames: Sequence[Frames]) -> Drawing:
         own = frames[self.index]
         flat = own.gradients if self.needs_gradients else own.parameters
+        layers = self.run.model.layers(flat)
+        if self.has_references:
+            layers = [self._against_reference(layers[0])]
+        shown = layers[0].reshape(len(flat), -1) if self.has_references else flat
         # Weights keep at least their first scale, so that shrinking shows as fading.
-        limit = np.maximum(_largest(flat), 0 if self.needs_gradients else self.first_size)
+        limit = np.maximum(_largest(shown), 0 if self.needs_gradients else self.first_size)
         limit[limit == 0] = 1
         look = {"kind": "grid", "palette": style.SIGNED, "limit": PerFrame(limit), "written": True}
         marks: list[Mark] = []
-        for number, layer in enumerate(self.run.model.layers(flat)):
+        for number, layer in enumerate(layers):
             (left, right), inputs, outputs = self.spans[number], self.names[number], self.names[number + 1]
             layer = layer[:, : len(outputs)]
             named = look | {"columns": len(outputs), "column_names": outputs}
@@ -98,6 +109,11 @@ class WeightsPanel(Panel):
             }
             marks.append(named | bias | {"box": [left, right, self.bias_top, self.bias_bottom]})
         return Drawing(marks + self._scale(limit), None if self.compact else self._captions(flat))
+
+    def _against_reference(self, layer: np.ndarray) -> np.ndarray:
+        weights, biases = against_reference(self.run.prepared.transform, layer[..., :-1].mT, layer[..., -1])
+        with np.errstate(over="ignore"):
+            return np.concatenate([weights.mT, biases[..., None]], axis=-1, dtype=layer.dtype)
 
     def _images(self, weights: np.ndarray, look: dict[str, Any]) -> list[Mark]:
         """Each unit's weights, laid out like the picture that it looks at."""
@@ -158,7 +174,9 @@ class WeightsPanel(Panel):
         usual = (
             self.words("chart.weights.cut", count=MOST_CELLS_A_SIDE)
             if cut
-            else self.words(f"chart.weights.about_{kind}")
+            else self.words(
+                "chart.weights.about_categories" if self.has_references else f"chart.weights.about_{kind}"
+            )
         )
         broken = np.count_nonzero(~np.isfinite(flat), axis=1).tolist()
         return [

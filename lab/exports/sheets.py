@@ -56,7 +56,8 @@ def weights(run: Run) -> Work[bytes]:
 
 def _weight_rows(run: Run) -> Iterator[tuple[Any, ...]]:
     hidden = [[f"unit {unit + 1}" for unit in range(layer.units)] for layer in run.settings.hidden]
-    names = [run.prepared.transform.names, *hidden, output_names(run)]
+    transform = run.prepared.transform
+    names = [transform.names, *hidden, [transform.learned_name(name) for name in output_names(run)]]
     for layer, learned in enumerate(run.weights()):
         forms = [learned] if hidden else [learned, original_weights(run)]
         for column, output in enumerate(names[layer + 1]):
