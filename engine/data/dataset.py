@@ -132,9 +132,10 @@ class Dataset(Inputs):
 
     def select(self, rows: np.ndarray, test_rows: np.ndarray | None = None) -> "Dataset":
         """The same roles over some of the rows, given by position or by a mask."""
+        rows = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else rows
         return replace(
             self,
-            columns={name: column[rows] for name, column in self.columns.items()},
+            columns={name: column.take(rows) for name, column in self.columns.items()},
             row_numbers=self.row_numbers[rows],
             actual=self.actual[rows],
             test=None if test_rows is None else self.select(test_rows),
