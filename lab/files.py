@@ -48,7 +48,7 @@ class UploadedFile:
 
     @property
     def nbytes(self) -> int:
-        frames = [table.frame for table, _ in self.readings.values()]
+        frames = [table.frame for table, _ in list(self.readings.values())]
         return len(self.content) + sum(int(frame.memory_usage().sum()) for frame in frames)
 
 
@@ -94,6 +94,10 @@ class Files(dict[str, UploadedFile]):
     """One visitor's files by digest, longest unused first."""
 
     _waiting: Waiting | None = None
+
+    @property
+    def all_held(self) -> list[UploadedFile]:
+        return [*self.values(), *([self._waiting.file] if self._waiting else [])]
 
     def missing(self, source: Source) -> dict[str, str]:
         return {digest: name for digest, name in needed(source).items() if digest not in self}

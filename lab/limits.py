@@ -14,6 +14,7 @@ MAX_RATE_CHANGES = 50
 MAX_BATCH_NUMBERS = 20_000_000  # rows a batch, times units
 VISITOR_BYTES = 400 * 2**20
 SHARED_BYTES = 300 * 2**20
+PROCESS_BYTES = 2048 * 2**20
 
 
 def check_rate(rate: float, lowest: float) -> None:

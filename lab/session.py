@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from engine import BuiltIn, Dataset, Experiment, InputError, ReadOptions, Run, Upload
+from engine.data.dataset import KEPT_BYTES, KEPT_PREPARATIONS
 from engine.experiment import Source
 from engine.runs.checkpoints import MOST_BYTES
 from engine.work import Work, finish
 
 from . import limits
-from .cache import Cache
+from .cache import SMALL_BYTES, Cache, Parts
 from .files import Files, SecondFile, SecondUse, UploadedFile, check_room, needed
+from .memory import Memory
 
 if TYPE_CHECKING:
     from engine import Table
 
 Result = TypeVar("Result")
+
+# A table of numbers as text is then held four times: as bytes, as read, as a dataset and as scaled arrays.
+FILE_GROWTH = 4
 
 
 class MissingFile(InputError):
@@ -35,6 +40,8 @@ class Session:
     cache: Cache = field(default_factory=lambda: Cache(limits.VISITOR_BYTES))
     files: Files = field(default_factory=Files)
     second_files: dict[SecondUse, SecondFile] = field(default_factory=dict)
+    memory: Memory = field(default_factory=Memory)  # a server's sessions share one
+    promised_bytes: int = 0  # room that is kept for a file while it is being opened
 
     def in_turn(self, action: Callable[[], Result]) -> Result:
         """Long work that cannot be cut into slices. A server makes it wait for other visitors' work."""
@@ -48,15 +55,40 @@ class Session:
         return self.shared if isinstance(source, BuiltIn) else self.cache
 
     def remembered(
-        self, source: Source, key: Hashable, make: Callable[[], Result], size: int = 20_000
+        self,
+        source: Source,
+        key: Hashable,
+        make: Callable[[], Result],
+        size: int = SMALL_BYTES,
+        runs: Iterable[Run | None] = (),
     ) -> Result:
-        """For quick things. Slow ones go through `Cache.remembering`."""
+        """For quick things. Slow ones go through `Cache.remembering`. `runs` are those that it keeps alive."""
         known = self.cache_for(source).get(key)
-        return known if known is not None else self.cache_for(source).put(key, make(), size)
+        return known if known is not None else self.cache_for(source).put(key, make(), size, parts_of(runs))
+
+    @property
+    def needed_bytes(self) -> int:
+        """What cannot be dropped and made again: the files, and the run that is open on them."""
+        return max(self.promised_bytes, self._file_bytes() + self.cache.open_bytes)
+
+    def expect_file(self, size: int) -> None:
+        """Before a file is read. Raises InputError if it is unlikely to fit.
+
+        Like `check_room`, it keeps the room free until `promised_bytes` is set back to 0.
+        """
+        self.memory.claim(self, self._file_bytes() + FILE_GROWTH * size, is_new_file=True)
 
     def check_room(self, files: Mapping[str, UploadedFile], run: Run | None = None) -> None:
-        """Raises InputError unless all these files can be held."""
+        """Raises InputError unless all these files can be held, along with a run on them."""
         check_room(files)
+        held = {id(file) for file in self.files.values()}
+        is_new_file = any(id(file) not in held for file in files.values())
+        open_bytes = _total(parts_of([run])) if run else self.cache.open_bytes
+        self.memory.claim(self, self._file_bytes(files.values()) + open_bytes, is_new_file)
+
+    def _file_bytes(self, more: Iterable[UploadedFile] = ()) -> int:
+        seconds = [second.file for second in list(self.second_files.values())]
+        return sum({id(file): file.nbytes for file in (*self.files.all_held, *seconds, *more)}.values())
 
     def read(self, file: UploadedFile, options: ReadOptions) -> Table:
         return file.known("train", options) or self.in_turn(lambda: file.read("train", options))
@@ -84,11 +116,7 @@ class Session:
             data = loaded or (
                 source.load() if isinstance(source, BuiltIn) else source.load(*self.tables(source))
             )
-            if data.nbytes > cache.largest:
-                # The cache would undercount several tables of this size, so it holds one at a time.
-                cache.clear()
-            # With room for the preparations that it keeps.
-            data = cache.put(key, data, 40 * len(data) * (len(data.inputs) + 1) + 50_000)
+            data = cache.put(key, data, parts=[(data, _dataset_bytes(data))])
         return data
 
     def run(self, experiment: Experiment) -> Run:
@@ -100,7 +128,9 @@ class Session:
             like = cache.get(("run", relative[0])) if relative else None
             found = Run(self.dataset(experiment.source), experiment.settings, like)
             limits.check_run(found)
-            found = cache.put(key, found, run_bytes(found))
+            if cache is self.cache:
+                self.memory.claim(self, self._file_bytes() + _total(parts_of([found])), is_new_file=False)
+            found = cache.put(key, found, parts=parts_of([found]))
         cache.put(("relative", family(experiment)), [experiment], 2000)[0] = experiment
         return found
 
@@ -115,8 +145,40 @@ def family(experiment: Experiment) -> Experiment:
     return replace(experiment, settings=replace(experiment.settings, steps=1, rate_changes=()))
 
 
+def parts_of(runs: Iterable[Run | None]) -> Parts:
+    """What these runs keep alive, each part at the size that it can grow to."""
+    parts: list[tuple[object, int]] = []
+    for run in filter(None, runs):
+        prepared = run.prepared
+        # Training in batches keeps a second copy of the inputs, row by row.
+        copy = (
+            prepared.train.x.nbytes
+            if run.settings.batch_size and "x_by_rows" not in vars(prepared.train)
+            else 0
+        )
+        parts += [
+            (run, _own_bytes(run)),
+            (prepared, prepared.nbytes + copy),
+            (run.data, _dataset_bytes(run.data)),
+        ]
+    return parts
+
+
 def run_bytes(run: Run) -> int:
-    """What the run can grow to."""
+    return _total(parts_of([run]))
+
+
+def _total(parts: Parts) -> int:
+    return sum(size for _, size in parts)
+
+
+def _own_bytes(run: Run) -> int:
     state, steps = run.checkpoints.before(0)[1], run.settings.steps
     saved = min(run.checkpoints.capacity, steps // run.checkpoints.spacing + 3) * (state.nbytes + 200)
-    return min(saved, 2 * MOST_BYTES) + 8 * steps + run.prepared.nbytes + 20_000
+    return min(saved, 2 * MOST_BYTES) + 8 * steps + SMALL_BYTES
+
+
+def _dataset_bytes(data: Dataset) -> int:
+    """With the preparations that it keeps for later runs. One that is too large for that counts with its run."""
+    one = 4 * len(data) * (data.width + len(data.classes) + 1)
+    return data.nbytes + (min(KEPT_BYTES, KEPT_PREPARATIONS * one) if one < KEPT_BYTES else 0)

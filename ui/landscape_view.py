@@ -15,7 +15,6 @@ from lab.charts.cost import CostPanel
 from lab.charts.landscape_ground import grounds, parameter_name
 from lab.player.panel import Track
 from lab.player.show import Show, Slot
-from lab.session import run_bytes
 from lab.twin import Twin, read_pair, twin_of
 
 from . import state
@@ -49,8 +48,8 @@ def show(experiment: Experiment, clickable: bool) -> Show:
         cost = Slot(plain("chart.title.cost"), [CostPanel(tracks, log, lang) for log in (True, False)])
         return Show(tracks, [[*raw_first, cost]], lang, visitor().cache_for(experiment.source))
 
-    key, size = ("landscapes", experiment, twin, pair, lang, clickable), sum(map(run_bytes, runs))
-    return visitor().remembered(experiment.source, key, build, size + 1_000_000)
+    key = ("landscapes", experiment, twin, pair, lang, clickable)
+    return visitor().remembered(experiment.source, key, build, 1_000_000, runs)
 
 
 def start_at(click: dict[str, Any]) -> None:

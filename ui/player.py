@@ -37,6 +37,9 @@ def draw(
     """
     handlers, screens, name = handlers or {}, visitor().screens, fingerprint(identity)
     if key not in screens or screens[key].show is not show:
+        # Another page's player must not keep an earlier upload in memory, where nothing counts it.
+        for other in [name for name, screen in screens.items() if screen.show.cache is visitor().cache]:
+            del screens[other]
         screens[key] = Screen(show, internals.tab_id())
 
     def on_event() -> None:

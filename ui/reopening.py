@@ -6,7 +6,7 @@ from functools import partial
 from engine import BuiltIn, Experiment, InputError, Message, Run
 from lab import limits, links, race
 from lab.exports import saved
-from lab.files import UploadedFile, check_room, needed
+from lab.files import UploadedFile, needed
 from lab.sharing import query_of
 
 from . import jobs, state
@@ -47,9 +47,11 @@ def _take_in(contents: saved.Saved) -> None:
         data = visitor().dataset(source)
     else:
         tables = visitor().tables(source, files)
-        check_room(files)
+        visitor().check_room(files)
         data = jobs.call(partial(source.load, *tables))
     for experiment in contents.experiments:
-        limits.check_run(jobs.call(partial(Run, data, experiment.settings)))
+        limits.check_run(run := jobs.call(partial(Run, data, experiment.settings)))
+        if files:
+            visitor().check_room(files, run)
     visitor().files.hold(files)
     visitor().dataset(source, data)

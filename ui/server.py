@@ -122,6 +122,7 @@ async def _keep_tidy() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         visitors.forget_departed()
+        visitors.MEMORY.trim()
         saving.forget_abandoned()
         arrivals.forget_overdue()
         if time.monotonic() - collected > COLLECT_SECONDS:

@@ -39,13 +39,27 @@ def receiver(
         st.session_state[count] += 1
         if not (file := st.session_state.get(key)):
             return
+        arrivals.taken(file.file_id)
+        try:
+            visitor().expect_file(file.size)
+        except InputError as problem:
+            refusal = Message(
+                "datapage.refused", file=file.name, problem=Message(problem.code, **problem.values)
+            )
+            if at_once:
+                st.session_state[f"{count}-refusal"] = refusal
+            else:
+                tasks.later(state.refuse, refusal)
+            return
         if at_once:
             take(file.name, file.getvalue())
         else:
             tasks.later(take, file.name, file.getvalue())
-        arrivals.taken(file.file_id)
 
     st.file_uploader(label, key=key, on_change=hand_over, **more)
+    # A quick `take` sits in a dialog, which hides the page's own place for messages.
+    if refusal := st.session_state.pop(f"{count}-refusal", None):
+        st.error(say(refusal), icon=":material/error:")
 
 
 def button() -> None:

@@ -1,17 +1,20 @@
 """What the server holds for one browser tab. It lives in memory alone, and goes soon after the tab does."""
 
+import os
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from engine import Message, Run
 from engine.experiment import Source
 from engine.work import Work
-from lab.cache import Cache
-from lab.limits import SHARED_BYTES
-from lab.session import Session
+from lab.cache import SMALL_BYTES, Cache
+from lab.limits import PROCESS_BYTES
+from lab.memory import Memory
+from lab.session import Session, parts_of
 
 from . import internals, jobs
 from .text import language
@@ -20,7 +23,18 @@ Result = TypeVar("Result")
 
 # The sweep notices a departure late, and acts on it late. A tab's files must still go within the promised time.
 EARLY_SECONDS = 5
-SHARED = Cache(SHARED_BYTES)
+LOWEST_MEMORY_MB = 100
+
+
+def _memory_bound() -> int:
+    given = os.environ.get("DESCENT_LAB_MEMORY_MB") or str(PROCESS_BYTES // 2**20)
+    if not given.isdecimal() or int(given) < LOWEST_MEMORY_MB:
+        raise SystemExit(str(Message("session.bad_memory", value=given, lowest=LOWEST_MEMORY_MB)))
+    return int(given) * 2**20
+
+
+MEMORY = Memory(_memory_bound())
+SHARED = Cache(MEMORY.shared_bytes)
 
 
 @dataclass(eq=False)
@@ -36,10 +50,18 @@ class Visitor(Session):
         return jobs.run(work)
 
     def computed(
-        self, source: Source, key: Hashable, work: Work[Result], label: str, size: int = 20_000
+        self,
+        source: Source,
+        key: Hashable,
+        work: Work[Result],
+        label: str,
+        size: int = SMALL_BYTES,
+        runs: Iterable[Run] = (),
     ) -> Result | None:
         """The result of `work`, made once, with progress on the page. None if the visitor stopped it."""
-        return jobs.run_visibly(self.cache_for(source).remembering(key, work, size), label, key)
+        return jobs.run_visibly(
+            self.cache_for(source).remembering(key, work, size, parts_of(runs)), label, key
+        )
 
 
 # Not in session_state: Streamlit lets go of that only when another session happens to come or go.
@@ -48,7 +70,7 @@ _VISITORS: dict[str, Visitor] = {}
 
 def visitor() -> Visitor:
     if (tab := internals.tab_id()) not in _VISITORS:
-        _VISITORS[tab] = Visitor(shared=SHARED)
+        _VISITORS[tab] = Visitor(shared=SHARED, memory=MEMORY)
     _VISITORS[tab].language = language()
     return _VISITORS[tab]
 
@@ -63,4 +85,5 @@ def forget_departed() -> None:
             del _VISITORS[tab]
             # Its tokens die now, whatever may still refer to the visitor.
             held.screens.clear()
+            MEMORY.release(held)
             internals.forget_tab(tab)

@@ -5,7 +5,7 @@ from engine import Experiment, Message, Run
 from ..charts import answer_tables, landscape, pictures
 from ..charts.cost import CostPanel
 from ..charts.weights import WeightsPanel
-from ..session import Session, run_bytes
+from ..session import Session
 from .panel import Panel, Track
 from .show import Show, Slot
 
@@ -35,9 +35,8 @@ def show(
         ]
         return Show(tracks, [slots], language, cache)
 
-    # A show keeps its run alive, so it counts as large as the run.
     key = "show", experiment, ghost, language, clickable
-    return session.remembered(experiment.source, key, build, run_bytes(run) + 200_000)
+    return session.remembered(experiment.source, key, build, 200_000, [run, ghost_run])
 
 
 def pictures_for(track: Track, language: str) -> list[Panel]:

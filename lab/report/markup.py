@@ -1,25 +1,22 @@
-"""HTML in which text is escaped unless it was made here, so that a user's words cannot become markup."""
+"""The report's HTML. MarkupSafe escapes all text that was not made here, so a user's words cannot become markup."""
 
-import html
 from collections.abc import Iterable, Sequence
 
-
-class Html(str):
-    """Markup that is safe as it stands."""
+from markupsafe import Markup
 
 
-def tag(name: str, /, *children: str, kind: str = "") -> Html:
+def tag(name: str, /, *children: str, kind: str = "") -> Markup:
     """`kind` is its CSS class."""
-    opening = f'{name} class="{kind}"' if kind else name
-    return Html(f"<{opening}>{joined(children)}</{name}>")
+    attribute = Markup(' class="{}"').format(kind) if kind else ""
+    return Markup("<{0}{1}>{2}</{0}>").format(name, attribute, joined(children))
 
 
-def joined(parts: Iterable[str]) -> Html:
-    return Html("".join(part if isinstance(part, Html) else html.escape(part) for part in parts))
+def joined(parts: Iterable[str]) -> Markup:
+    return Markup().join(parts)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Markup:
     """The first cell of a row is its name."""
-    head = tag("thead", tag("tr", *(tag("th", cell) for cell in header))) if any(header) else Html()
+    head = tag("thead", tag("tr", *(tag("th", cell) for cell in header))) if any(header) else ""
     body = (tag("tr", tag("th", name), *(tag("td", cell) for cell in cells)) for name, *cells in rows)
     return tag("div", tag("table", head, tag("tbody", *body)), kind="table")

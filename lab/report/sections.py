@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from markupsafe import Markup
+
 from engine import BuiltIn, Message, Run, Settings
 from engine.checking import choices
 from engine.data.prepared import Rows
@@ -12,7 +14,7 @@ from engine.messages import format_number
 
 from .. import links
 from ..card import Card
-from .markup import Html, joined, table, tag
+from .markup import joined, table, tag
 
 MOST_COLUMNS = 40
 
@@ -37,10 +39,10 @@ class Sections:
     def words(self, key: str, /, **values: Any) -> str:
         return self.say(f"sharing.page.{key}", **values)
 
-    def section(self, name: str, *parts: str) -> Html:
+    def section(self, name: str, *parts: str) -> Markup:
         return tag("section", tag("h2", self.words(name)), *parts, kind=name)
 
-    def diagnoses(self, cards: Sequence[Card], with_rows: bool) -> Html:
+    def diagnoses(self, cards: Sequence[Card], with_rows: bool) -> Markup:
         """Of a cause that quotes a row, a private report has only the heading."""
         drawn = []
         for label, card in zip(self.labels, cards, strict=True):
@@ -56,7 +58,7 @@ class Sections:
             drawn.append(tag("div", tag("h3", heading), *lines, kind=f"card {card.badge.colour}"))
         return self.section("diagnosis", *drawn)
 
-    def scores(self) -> Html:
+    def scores(self) -> Markup:
         columns = [
             self._scores(run, "training", run.prepared.train) | self._scores(run, "test", run.prepared.test)
             for run in self.runs
@@ -82,7 +84,7 @@ class Sections:
             found["cost"] = format_number(score.cost)
         return {f"{part}.{name}": text for name, text in found.items()}
 
-    def settings(self) -> Html:
+    def settings(self) -> Markup:
         rows = []
         for name in links.SETTINGS:
             cells = [self._setting(run.settings, name) for run in self.runs]
@@ -114,7 +116,7 @@ class Sections:
             return self.say("ui.all_rows") if value is None else _in_full(value)
         return ", ".join(parts) or self.words("none")
 
-    def data(self, with_rows: bool) -> Html:
+    def data(self, with_rows: bool) -> Markup:
         """The lowest and highest values are cells of the table, and notes quote cells, so both count as rows."""
         data, prepared = self.runs[0].data, self.runs[0].prepared
         sizes = {"data": self.data_name, "train": len(prepared.train), "test": len(prepared.test or ())}

@@ -24,10 +24,14 @@ def draw(experiment: Experiment, run: Run) -> None:
     side.markdown(say(map_findings.about(run)))
     progress, chart = side.container(), chart_column.empty()
     label, leads_on = plain("compare.tab.map"), race.offers_map(state.query())
-    size = 40 * run.data.frame.size + 100_000
     with progress:
         grid = visitor().computed(
-            base.source, ("map", base), planning(run.data, base.settings), t("compare.map.working"), size
+            base.source,
+            ("map", base),
+            planning(run.data, base.settings),
+            t("compare.map.working"),
+            100_000,
+            [run],
         )
         if grid is None:
             return

@@ -34,6 +34,7 @@ def leave_for(page: str, query: Mapping[str, str]) -> None:
 
 def carry_out() -> None:
     if not (tasks := visitor().tasks):
+        visitor().promised_bytes = 0
         return
     with st.container(key="data-working"):
         st.button(t("ui.job.stop"), key="stop-task", on_click=tasks.clear)

@@ -10,7 +10,6 @@ from lab.lessons.lesson import Challenge, Question
 from lab.player import single_run
 from lab.player.panel import Track
 from lab.player.show import Show, Slot
-from lab.session import run_bytes
 
 from .. import player, playground, state
 from ..text import language, plain, t
@@ -142,4 +141,4 @@ def _show(place: Place) -> Show:
         return Show(tracks, [slots], lang, visitor().cache_for(experiment.source))
 
     key = "lesson show", place.stage, experiment, ghost, lang
-    return visitor().remembered(experiment.source, key, build, run_bytes(run) + 200_000)
+    return visitor().remembered(experiment.source, key, build, 200_000, [run, ghost_run])

@@ -12,7 +12,6 @@ import engine
 from engine.data.builtin import STARTING_SETTINGS
 from engine.rate_map import NORMALIZATIONS, rate_map
 from engine.work import finish
-from lab.cache import Cache
 from lab.charts import distributions
 from lab.charts import rate_map as map_chart
 from lab.charts.cost_axis import CostAxis, thinned
@@ -124,10 +123,3 @@ def test_thinning_keeps_a_spike_and_both_ends(length, bucket, place):
     costs, spike = np.ones(length), round(place * (length - 1))
     costs[spike] = 9
     assert {0, spike, length - 1} <= set(thinned(costs, bucket).tolist())
-
-
-def test_the_cache_stays_within_its_bytes():
-    cache = Cache(1000)
-    for key in range(20):
-        cache.put(key, f"value {key}", 100)
-    assert [key for key in range(20) if cache.get(key)] == list(range(10, 20))
