@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from markupsafe import Markup
 
 from engine import BuiltIn, Message, Run, Settings
@@ -146,11 +147,15 @@ class Sections:
 
     def _column(self, name: str, measures: int) -> list[str]:
         data = self.runs[0].data
-        column = data.frame[name]
+        column, gaps = (
+            (data.actual, np.zeros(len(data), bool))
+            if name == data.target
+            else (data.columns[name], data.missing(name))
+        )
+        known = column[~gaps]
         if name in data.categorical or (name == data.target and data.classes):
-            cells = [self.words("table.categories", count=column.nunique()), "", "", ""]
+            cells = [self.words("table.categories", count=len(np.unique(known))), "", "", ""]
         else:
-            numbers = column.astype(float)
-            values = numbers.mean(), numbers.std(ddof=0), numbers.min(), numbers.max()
+            values = (known.mean(), known.std(), known.min(), known.max()) if len(known) else [math.nan] * 4
             cells = [format_number(value, 4) for value in values]
-        return [name, *cells[:measures], f"{column.isna().sum():,}"]
+        return [name, *cells[:measures], f"{gaps.sum():,}"]

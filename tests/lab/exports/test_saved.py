@@ -51,6 +51,15 @@ def test_a_run_and_a_race_come_back_with_their_files(hostile):
     assert saved.unpack(packed(lab)) == saved.Saved(lab, {})
 
 
+def test_remedies_in_the_data_are_carried_in_links_and_saved_files(hostile):
+    upload, files = hostile
+    change = engine.DataChange(gaps=(("a, b", -9999), ("kind", "-9999"), ("kind", "?")), drop_repeats=True)
+    for plain, own_files in ((upload, files), (Experiment.starting("iris"), {})):
+        mended = Experiment(change.applied_to(plain.source), plain.settings)
+        assert links.from_query(links.to_query(mended)) == (mended, [])
+        assert saved.unpack(packed([mended], own_files)).experiments == [mended]
+
+
 def test_the_kept_sample_still_gives_its_runs():
     contents = saved.unpack(SAMPLE)
     first, second = contents.experiments
