@@ -4,6 +4,7 @@ Run as `python -m benchmarks.reading`. Each read has a fresh process. Memory is 
 over what the imports took, read from /proc, so this needs Linux.
 """
 
+import gzip
 import multiprocessing
 import re
 import tempfile
@@ -31,8 +32,9 @@ def peak_megabytes() -> float:
 
 def read_once(path: Path, ours: bool) -> tuple[float, float]:
     before, start = peak_megabytes(), time.perf_counter()
-    with suppress(InputError):
-        read_table(path) if ours else pd.read_csv(path)
+    # As an upload is read. Given a path, pandas may use several cores.
+    with suppress(InputError), open(path, "rb") as file:
+        read_table(file) if ours else pd.read_csv(file)
     return time.perf_counter() - start, peak_megabytes() - before
 
 
@@ -81,6 +83,7 @@ def time_refusals(folder: Path) -> None:
     (folder / "too many cells").write_text(("1," * 99 + "1\n") * 1_000_001)
     with zipfile.ZipFile(folder / "too large unpacked", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", b" " * (MAX_UNPACKED_BYTES + 1))
+    (folder / "too large a gzip").write_bytes(gzip.compress(b"1,2\n" * (MAX_UNPACKED_BYTES // 4 + 1), 1))
     book = openpyxl.Workbook()
     book.worksheets[0]["A1"] = book.worksheets[0]["XFD1048576"] = 1
     book.save(folder / "too far a corner")

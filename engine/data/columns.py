@@ -10,10 +10,12 @@ import pandas as pd
 
 from ..messages import InputError, Message
 from .reading import read_numbers
+from .spelling import folded, respelled
 
-Kind = Literal["numbers", "categories", "dates", "free_text", "empty"]
+Kind = Literal["numbers", "categories", "many_categories", "dates", "free_text", "empty"]
 
 MAX_CATEGORIES = 200
+_MOST_SPELLINGS = 10 * MAX_CATEGORIES
 # Squares of anything larger overflow even float64, so no scaler could measure it.
 LARGEST_VALUE = 1e150
 _DATE = r"\s*(?:\d{4}[-/.]\s?\d{1,2}(?:[-/.]\s?\d{1,2})?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4})\.?(?:[ T].*)?"
@@ -46,8 +48,26 @@ def as_labels(column: pd.Series) -> pd.Series:
     return labels.str.removesuffix(".0") if column.dtype.kind == "f" else labels.str.strip()
 
 
+def as_codes(
+    column: pd.Series, notes: list[Message], known: Collection[str] = ()
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Each cell's place among the sorted categories, or -1 for a gap. Yes and yes are one category."""
+    codes, found = as_labels(column).factorize(sort=True)
+    written = tuple(map(str, found.tolist()))
+    codes, labels = respelled(codes.astype(np.int32), written, known)
+    if others := sorted(set(written) - set(labels)):
+        kept = next(label for label in labels if folded(label) == folded(others[0]))
+        notes.append(Message("data.respelled", column=column.name, value=others[0], kept=kept))
+    return codes, labels
+
+
+def in_one_spelling(column: pd.Series, notes: list[Message], known: Collection[str] = ()) -> pd.Series:
+    codes, labels = as_codes(column, notes, known)
+    return pd.Series(pd.array(labels, "str").take(codes, allow_fill=True), column.index, name=column.name)
+
+
 def lookalikes(name: object, labels: Iterable[object]) -> list[Message]:
-    """Labels such as Yes, yes and YES. may be one thing or, like the genotypes Aa and AA, several."""
+    """Labels such as no and no., or the genotypes Aa and AA, may be one thing or several."""
     spellings = defaultdict(list)
     for label in sorted(map(str, labels)):
         spellings[unicodedata.normalize("NFKC", label).casefold().rstrip(".")].append(label)
@@ -76,6 +96,8 @@ def kind_of(column: pd.Series) -> Kind:
     if column.dtype.kind in "mM" or present.head(200).astype("str").str.fullmatch(_DATE).mean() > 0.9:
         return "dates"
     # A category teaches nothing unless it comes up again.
-    distinct = present.astype("str").nunique()
-    repeats = distinct <= len(present) / 2 or (distinct <= 5 and distinct < len(present))
-    return "categories" if repeats and distinct <= MAX_CATEGORIES else "free_text"
+    spellings = present.astype("str").unique()
+    distinct = len(spellings if len(spellings) > _MOST_SPELLINGS else set(map(folded, spellings)))
+    if distinct > len(present) / 2 and (distinct > 5 or distinct == len(present)):
+        return "free_text"
+    return "categories" if distinct <= MAX_CATEGORIES else "many_categories"

@@ -106,6 +106,7 @@ class Encoder:
             from .frames import read_inputs
 
             rows = read_inputs(new, list(self.fillers), self.categories, notes)  # type: ignore[arg-type]
+        rows = rows.spelled_as(self.categories)
         return replace(rows, columns=rows.emptied(self.gaps))
 
     def read(self, frame: "DataFrame") -> "tuple[dict[str, Series], list[Message]]":

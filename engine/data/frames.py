@@ -7,7 +7,16 @@ import numpy as np
 import pandas as pd
 
 from ..messages import InputError, Message
-from .columns import as_floats, as_labels, as_numbers, kind_of, lookalikes, typed
+from .columns import (
+    MAX_CATEGORIES,
+    as_codes,
+    as_floats,
+    as_numbers,
+    in_one_spelling,
+    kind_of,
+    lookalikes,
+    typed,
+)
 from .dataset import Dataset, answered, with_test_rows
 from .inputs import Gaps, Inputs, as_number
 from .limits import check_encoded_size, check_table_size
@@ -94,6 +103,7 @@ def read_inputs(
     return _plain(
         {name: frame[name] if name in categorical else _numbers(frame[name], notes) for name in inputs},
         categorical,
+        notes,
     )
 
 
@@ -106,12 +116,11 @@ def _numbers(column: pd.Series, notes: list[Message]) -> pd.Series:
     return numbers.rename(str(column.name))
 
 
-def _plain(series: Mapping[str, pd.Series], categorical: Collection[str]) -> Inputs:
+def _plain(series: Mapping[str, pd.Series], categorical: Collection[str], notes: list[Message]) -> Inputs:
     columns, labels = {}, {}
     for name, column in series.items():
         if name in categorical:
-            codes, found = as_labels(column).factorize(sort=True)
-            columns[name], labels[name] = codes.astype(np.int32), tuple(map(str, found.tolist()))
+            columns[name], labels[name] = as_codes(column, notes)
         else:
             # A copy, so that a later edit of the frame changes no run, and the frame can be freed.
             columns[name] = as_floats(column).copy()
@@ -135,14 +144,15 @@ def _dataset(
 def _test_rows(data: Dataset, test: pd.DataFrame, targets: list[str], target_is_numbers: bool) -> Dataset:
     """Test rows take their types from the training rows, whatever they would look like on their own."""
     test, notes = with_columns(test, [*data.inputs, *targets], "data.test_lacks"), list[Message]()
-    rows = read_inputs(test, data.inputs, data.labels, notes)
+    rows = read_inputs(test, data.inputs, data.labels, notes).spelled_as(data.labels)
     if len(targets) > 1:
         answers = _target_column(test, targets, (), notes)
     elif target_is_numbers:
         answers = _numbers(test[data.target], notes)
     else:
         answers = test[data.target]
-        answers = as_labels(answers) if all(isinstance(label, str) for label in data.classes) else answers
+        if all(isinstance(label, str) for label in data.classes):
+            answers = in_one_spelling(answers, notes, data.classes)
     return _dataset(rows, answers.rename(data.target), data.classes, notes, data.unused)
 
 
@@ -156,7 +166,8 @@ def _target_column(
     column = typed(frame[names[0]], text, notes)
     if column.dtype.kind in "biuf":
         return column
-    return column.str.strip() if column.dtype == "str" else column.astype(object)
+    column = column if column.dtype == "str" else column.astype(object)
+    return in_one_spelling(column, notes) if pd.api.types.infer_dtype(column) == "string" else column
 
 
 def _from_one_hot(frame: pd.DataFrame, names: list[str]) -> pd.Series:
@@ -188,9 +199,9 @@ def _input_columns(
         if kind in ("numbers", "categories"):
             columns[name] = column
         else:
-            notes.append(Message(f"data.left_out.{kind}", column=name))
+            notes.append(Message(f"data.left_out.{kind}", column=name, limit=MAX_CATEGORIES))
         if kind == "categories":
             categories.add(name)
     if not columns:
         raise InputError("data.no_inputs")
-    return _plain(columns, categories)
+    return _plain(columns, categories, notes)

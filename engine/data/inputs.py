@@ -1,13 +1,14 @@
 """The input columns of some rows, as plain arrays: those of a dataset, or of new rows to predict."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..messages import InputError
+from .spelling import respelled
 
 GAP = -1  # the code of a missing category
 # Squares of anything larger overflow even float64, so no scaler could measure it.
@@ -53,6 +54,13 @@ class Inputs:
         return (
             self.columns[name] == code if labels[code : code + 1] == (label,) else np.zeros(len(self), bool)
         )
+
+    def spelled_as(self, known: Mapping[str, Collection[str]]) -> "Inputs":
+        """These rows with "yes" written as "Yes", if that is how the training rows have it."""
+        columns, labels = dict(self.columns), dict(self.labels)
+        for name in labels.keys() & known.keys():
+            columns[name], labels[name] = respelled(columns[name], labels[name], known[name])
+        return replace(self, columns=columns, labels=labels)
 
     def emptied(self, gaps: Iterable[tuple[str, float | str]]) -> dict[str, np.ndarray]:
         """The columns, with these values made gaps."""

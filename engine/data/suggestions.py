@@ -141,7 +141,12 @@ def _likely_targets(
     if len(names) > 2 and ends_in_numbers and kind_of(first) == "dates" and first.is_unique:
         if frame[names[1]].dtype.kind in "if" and infer_task(frame[names[1]]) == "regression":
             yield (names[1],), Message("data.guess.series", column=names[1])
-    elif first.dtype.kind in "if" and not last.hasnans and kind_of(last) == "free_text" and len(frame) > 20:
+    elif (
+        first.dtype.kind in "if"
+        and not last.hasnans
+        and kind_of(last) in ("free_text", "many_categories")
+        and len(frame) > 20
+    ):
         yield (names[0],), Message("data.guess.first", column=names[0])
     for name in reversed(names):
         yield (name,), Message("data.guess.last", column=name)

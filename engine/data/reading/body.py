@@ -37,6 +37,7 @@ class Body:
     skip_comments: bool
     decimal_mark: DecimalMark
     every_row: bool  # Whether a row of nothing but gaps is a row.
+    padded: bool  # Whether lines end in commas that mean nothing.
 
     def read(self, notes: list[Message]) -> tuple[pd.DataFrame, np.ndarray]:
         """Columns by position, as numbers if plain throughout and else as text; and the short rows."""
@@ -141,6 +142,4 @@ class Body:
         with decoded(self.file, self.encoding) as text:
             for _ in self.above:
                 text.readline()
-            yield Stream(
-                text, self.separator, self.width, self.header_line, self.skip_comments, self.every_row
-            )
+            yield Stream(text, self)

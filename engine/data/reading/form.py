@@ -51,7 +51,9 @@ def find_form(
         or _guess_separator(lines[options.skip_rows :], like)
     )
     notes.append(Message(f"reading.separator.{SEPARATOR_NAMES.get(separator, 'other')}", sign=separator))
-    rows, starts = _rows(lines, separator)
+    # A spreadsheet that expects commas pads the lines of a file with semicolons when it saves it again.
+    padded = separator == ";" and lines[0].endswith(",\n") if lines else False
+    rows, starts = _rows(list(map(text.unpadded, lines)) if padded else lines, separator)
     skip, header, data = _divide(rows, separator, options, like, every_row, notes)
 
     starts = starts[skip + len(header) :]
@@ -86,6 +88,7 @@ def find_form(
         skip_comments=options.skip_comments is not False,
         decimal_mark=mark,
         every_row=every_row,
+        padded=padded,
     )
     used = replace(options, encoding=encoding, separator=separator, skip_rows=skip, header_rows=len(header))
     used = replace(used, skip_comments=body.skip_comments, decimal_mark=mark, names=given)

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any, BinaryIO
 
@@ -83,6 +84,13 @@ def _records(text: str) -> list[Any]:
         return whole
     if not any(isinstance(value, list | dict) for value in whole.values()):
         return [whole]
+    if all(isinstance(value, dict) for value in whole.values()):  # By column, as pandas saves by default.
+        rows: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+        for name, column in whole.items():
+            for row, value in column.items():
+                rows[row][name] = value
+        by_record = all(map(str.isdecimal, whole)) and not all(map(str.isdecimal, rows))
+        return list((whole if by_record else rows).values())
     (records,) = (v for v in whole.values() if isinstance(v, list) and v and isinstance(v[0], dict))
     return records
 

@@ -3,21 +3,21 @@
 import io
 import re
 from collections import Counter
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from .layout import is_comment
 from .options import WIDE_SPACES
-from .text import BLOCK, records, wide_spaces_to_tabs
+from .text import BLOCK, records, unpadded, wide_spaces_to_tabs
+
+if TYPE_CHECKING:
+    from .body import Body
 
 
 class Stream(io.TextIOBase):
     """Hands on text in blocks of whole lines, and counts what goes by."""
 
-    def __init__(
-        self, text: TextIO, separator: str, width: int, header_line: str, skip_comments: bool, every_row: bool
-    ) -> None:
-        self.text, self.separator, self.width = text, separator, width
-        self.header_line, self.skip_comments, self.every_row = header_line, skip_comments, every_row
+    def __init__(self, text: TextIO, body: "Body") -> None:
+        self.text, self.body = text, body
         self.emptied: Counter[str] = Counter()  # By the code of the note that reports them.
         self.first_comment = ""
         self.quoted = False
@@ -26,13 +26,15 @@ class Stream(io.TextIOBase):
         block = (self.text.read(BLOCK) + self.text.readline()).removesuffix("\x1a")
         if "\0" in block:
             block = block.replace("\0", "")
-        if self.header_line and self.header_line in block:
-            block, count = re.subn(f"(?m)^\ufeff?{re.escape(self.header_line)}", "\n", block)
+        if self.body.header_line and self.body.header_line in block:
+            block, count = re.subn(f"(?m)^\ufeff?{re.escape(self.body.header_line)}", "\n", block)
             self.emptied["reading.repeated_header"] += count
-        if self.skip_comments and ("#" in block or "`" in block):
+        if self.body.skip_comments and ("#" in block or "`" in block):
             block = self._without_comments(block)
+        if self.body.padded:
+            block = unpadded(block)
         self.quoted ^= '"' in block and block.count('"') % 2 == 1
-        return wide_spaces_to_tabs(block) if self.separator == WIDE_SPACES else block
+        return wide_spaces_to_tabs(block) if self.body.separator == WIDE_SPACES else block
 
     def _without_comments(self, block: str) -> str:
         quoted, checked = self.quoted, 0
@@ -41,8 +43,8 @@ class Stream(io.TextIOBase):
             nonlocal quoted, checked
             quoted ^= block.count('"', checked, line.start()) % 2 == 1
             checked = line.start()
-            row = next(records([line[0]], self.separator))[0]
-            if quoted or not is_comment(row, self.width, self.separator, self.every_row):
+            row = next(records([line[0]], self.body.separator))[0]
+            if quoted or not is_comment(row, self.body.width, self.body.separator, self.body.every_row):
                 return line[0]
             checked = line.end()
             self.emptied["reading.comments"] += 1

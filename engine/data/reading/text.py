@@ -104,6 +104,10 @@ def first_lines(text: TextIO, skip: int) -> list[str]:
     return [line.replace("\0", "") for line in lines]
 
 
+def unpadded(text: str) -> str:
+    return re.sub(r"(?m)(?<!,),++$", "", text)
+
+
 def wide_spaces_to_tabs(text: str) -> str:
     return re.sub(r"[ \t]{2,}", "\t", re.sub(r"(?m)^[ \t]+|(?<![ \t])[ \t]+$", "", text))
 

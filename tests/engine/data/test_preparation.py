@@ -147,5 +147,4 @@ def test_categories_that_differ_only_in_spelling_are_named():
     notes = engine.Dataset.from_frame(frame, "sold").notes
     assert [note.values for note in notes if note.code == "data.lookalikes"] == [
         {"column": "sold", "values": ["no", "no."]},
-        {"column": "kind", "values": ["Flat", "flat"]},
     ]

@@ -114,3 +114,18 @@ def test_test_rows_take_the_type_of_the_training_target():
     data = Dataset.from_frame(train, "doors", test=pd.DataFrame({"x": [1, None], "doors": [2, 4]}))
     assert data.test.frame["doors"].tolist() == ["2", "4"]
     assert str(data.notes[-1]).startswith("In the test rows: 1 gap in x")
+
+
+@pytest.mark.parametrize(
+    ("names", "target", "blind"),
+    [
+        (["MSSubClass", "area", "SalePrice", "year"], "SalePrice", False),
+        (["survived", "age", "class", "fare"], "survived", False),
+        (["age", "Travel Class", "delay", "score"], "score", True),
+        (["class", "a", "b", "c"], "class", False),
+        (["a", "b", "c", "Wine Class"], "Wine Class", False),
+    ],
+)
+def test_a_class_wins_only_at_an_end_and_a_guess_says_when_it_is_blind(names, target, blind):
+    guess = suggest(pd.DataFrame({name: [1, 2, 5] * 4 for name in names}))
+    assert (guess.target, guess.is_blind) == ((target,), blind)

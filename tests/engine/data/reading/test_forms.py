@@ -76,6 +76,14 @@ FORMS = [
     ("a,b\nx,1\ny,2\nTotal,3\n", {"a": ["x", "y"], "b": [1, 2]}, "skipped_bottom"),
     ("a,b\n7,$1\n8,$2\nTotal,$3\nSource: a survey\n", {"a": [7, 8], "b": [1, 2]}, "skipped_bottom"),
     ("a,b\nShell,1\nBP,2\nTotal,9\n", {"a": ["Shell", "BP", "Total"], "b": [1, 2, 9]}, "totals"),
+    ("a,b\nTotal,3\nx,1\ny,2\n", {"a": ["x", "y"], "b": [1, 2]}, "skipped_total"),
+    ("a,b\nTotal,9\nShell,1\nBP,2\n", {"a": ["Total", "Shell", "BP"], "b": [9, 1, 2]}, "totals"),
+    ("a;b\n1.831,-;1\n541,-;2\n", {"a": [1831, 541], "b": [1, 2]}, "decimal_comma"),
+    ("a;b,,\n1;2,,\n3,0;4,\n;,,\n", AB, "empty_rows"),
+    ("Price,a,b\nTicker,X,X\nDay,,\nMon,1,2\nTue,3,4\n", {"Day": ["Mon", "Tue"], **AB}, "header"),
+    ("Price,a,b\nTicker,X,Y\nDay,,\nMon,1,2\n", {"Day": ["Mon"], "a X": [1], "b Y": [2]}, "header"),
+    ("Marks,,2024-05-03\nn,a,b\nx,1,2\ny,3,4\n", {"n": ["x", "y"], **AB}, "skipped_top"),
+    (",Exam results 2024,\nn,a,b\nx,1,2\ny,3,4\n", {"n": ["x", "y"], **AB}, "skipped_top"),
 ]
 
 
@@ -86,7 +94,9 @@ def test_form_is_read_and_reported(text, expected, code):
     assert note(table, code)
     assert all(str(each) for each in table.notes)
     links = TypeAdapter(ReadOptions)
-    assert cells(read(text, **vars(links.validate_json(links.dump_json(table.options))))) == expected
+    again = read(text, **vars(links.validate_json(links.dump_json(table.options))))
+    assert (cells(again), again.options) == (expected, table.options)
+    assert list(map(str, again.notes)) == list(map(str, table.notes))
 
 
 @pytest.mark.parametrize(
@@ -116,6 +126,45 @@ def test_encodings(name, encoding):
     assert cells(read(f"{name},b\n1,2\n", encoding)) == {name: [1], "b": [2]}
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        ("цена,возраст", "cp1251"),
+        ("面積,部屋数", "cp932"),
+        ("身高,体重", "gb18030"),
+        ("José,Preis €", "cp1252"),
+    ],
+)
+def test_windows_code_pages(names, encoding):
+    assert list(read(f"{names}\n1,2\n3,4\n", encoding).frame) == names.split(",")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("temp °C", "cp1252"), ("面积", "gb18030"), ("piętro", "cp1250")]
+)
+def test_ambiguous_encoding_is_offered_with_its_names(name, encoding):
+    content = f"{name},b\n1,2\n".encode(encoding)
+    table = read_table(io.BytesIO(content))
+    assert table.encodings[encoding] == (name,) and table.options.encoding in table.encodings
+    assert list(read_table(io.BytesIO(content), table.options.corrected(encoding=encoding)).frame) == [
+        name,
+        "b",
+    ]
+    assert read(f"{name},b\n1,2\n").encodings == {}
+
+
+def test_stored_types_outlast_the_guess():
+    assert cells(read("a,b\n01,NA\n02,x\n", column_types="tk")) == {"a": ["01", "02"], "b": ["NA", "x"]}
+
+
+def test_a_correction_reopens_the_guesses_that_rested_on_it():
+    text = "a,b;c\n1,2;3\n4,5;6\n"
+    stored = read(text, separator=",", encoding="cp1252").options
+    corrected = stored.corrected(separator=";", encoding="cp1252")
+    assert corrected.encoding == "cp1252" and stored.corrected(separator=",") == stored
+    assert cells(read(text, **vars(corrected))) == {"a,b": [1.2, 4.5], "c": [3, 6]}
+
+
 def test_first_accent_far_down_the_file():
     assert read("a,b\n" + "plain,1\n" * 50_000 + "José,2\n", "cp1252").frame["a"].iloc[-1] == "José"
 
@@ -131,6 +180,9 @@ def test_first_accent_far_down_the_file():
         "0.29%": 0.29,
         "(15)": -15,
         "15-": -15,
+        "12,– €": 12,
+        "CHF 1'200.-": 1200,
+        "-12,--": -12,
         "−3": -3,
         "１２": 12,
         "3,000원": 3000,
@@ -161,12 +213,9 @@ def test_codes_categories_and_dates_stay_text(values):
 
 
 @pytest.mark.parametrize("last", ["x,1,2", "x,oops,2", "x,1", "# note", "n,a,b", ' "x",1,2', '"x\ny",1,', ""])
-def test_long_file_reads_alike_by_path_and_by_upload(tmp_path, last):
-    text = "Title\nn,a,b\n" + '"x, y",1.5,NA\nz,2,7\n' * MANY_ROWS + f"{last}\nz,3,4\n"
-    (tmp_path / "long.csv").write_bytes(text.encode())
-    by_path, by_upload = read_table(tmp_path / "long.csv"), read(text)
-    pd.testing.assert_frame_equal(by_path.frame, by_upload.frame)
-    assert list(map(str, by_path.notes)) == list(map(str, by_upload.notes))
-    assert by_path.frame["a"].iloc[-1] == 3
+def test_odd_row_far_down_a_long_file(last):
+    table = read("Title\nn,a,b\n" + '"x, y",1.5,NA\nz,2,7\n' * MANY_ROWS + f"{last}\nz,3,4\n")
+    assert len(table.frame) == 2 * MANY_ROWS + 1 + ("x" in last)
+    assert table.frame["a"].iloc[-1] == 3
     if last == "x,1":
-        assert note(by_path, "short_rows").values["rows"] == [2 * MANY_ROWS + 1]
+        assert note(table, "short_rows").values["rows"] == [2 * MANY_ROWS + 1]
