@@ -67,8 +67,8 @@ def find_form(
     given = options.names or (like.match_by_place(names, data) if like else ())
     if given:
         names = _renamed(data, room, given, notes)
-    elif like:
-        names = like.spelled_alike(names)
+    elif like and (respelled := like.spelled_alike(names)) != names:
+        names, given = respelled, tuple(respelled)
     types = _settled_types(names, options, like)
     mark = _decimal_mark(data, types, options, like)
     notes += _note_decimal_mark(data, names, separator, mark)
