@@ -67,7 +67,7 @@ class Body:
 
     def _no_rows(self, count: int, emptied: int) -> np.ndarray:
         """An empty line is no row, except between the values of a single column, where it is a gap."""
-        blank = np.resize(self._widths(), count) == 0
+        blank = np.resize(self._widths(), count) < min(self.width, 2)
         if self.width > 1 or emptied or blank[::2].all():  # The last is a file with doubled line ends.
             return blank
         return np.logical_and.accumulate(blank[::-1])[::-1]

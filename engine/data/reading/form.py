@@ -139,8 +139,12 @@ def _divide(
         if options.header_rows and not count and sample.used and options.skip_rows is None:
             top = max(top, sample.used[0])
         count = options.header_rows
-    while every_row and top and not count and len(sample.rows[top - 1]) == sample.width:
-        top -= 1  # What looks like a title is a row with gaps.
+    if (
+        every_row
+        and not count
+        and all(len(row) == sample.width and " " not in row[0] for row in sample.rows[:top])
+    ):
+        top = 0  # These are rows with gaps, and no titles.
     header, data = [list(row) for row in sample.written[top : top + count]], sample.rows[top + count :]
     if not any(map(any, data)):
         raise InputError("reading.no_rows")

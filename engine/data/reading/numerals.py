@@ -145,7 +145,8 @@ def _parse(
         text = text.mask(wide, text[wide].str.translate(_WIDE))
 
     point, comma = text.str.fullmatch(_WITH_POINT), text.str.fullmatch(_WITH_COMMA)
-    proof = int((comma & ~point).sum() - (point & ~comma).sum())
+    marked = text.str.contains("[.,]")
+    proof = int((comma & ~point).sum() - (point & ~comma & marked).sum())
     mark: DecimalMark = "," if proof > 0 else "." if proof < 0 else decimal_mark
     by_comma = comma if mark == "," else comma & ~point
     digits = text.where(point | comma)
@@ -162,7 +163,6 @@ def _parse(
         row = int(rows.index[int(rows.argmax())])
         return [Message(code, column=name, row=row + 1, value=text[row], number=f"{values[row]:.15g}")]
 
-    marked = text.str.contains("[.,]")
     changed = dressed | (by_comma & marked)
     unsure = changed & marked & point & comma & (proof == 0)
     notes = example("reading.ambiguous_number", unsure) + example("reading.retyped", changed & ~unsure)

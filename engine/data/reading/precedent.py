@@ -45,14 +45,14 @@ class Precedent:
         return self.table.options.separator or (";" if self.decimal_mark == "," else ",")
 
     def spelled_alike(self, names: list[str]) -> list[str]:
-        """A name that was typed again as "price" is still the first table's "Price"."""
-        lacking = {folded(name): name for name in self.types.keys() - set(names)}
+        """A name that was typed again as "Sale Price" is still the first table's sale_price."""
+        lacking = {_bare(name): name for name in self.types.keys() - set(names)}
         if len(lacking) < len(self.types.keys() - set(names)):
             return names
-        return [name if name in self.types else lacking.pop(folded(name), name) for name in names]
+        return [name if name in self.types else lacking.pop(_bare(name), name) for name in names]
 
     def count_known(self, names: list[str]) -> int:
-        return len(self._folded_names.intersection(folded(name.lstrip("# ")) for name in names))
+        return len(self._bare_names.intersection(_bare(name.lstrip("# ")) for name in names))
 
     def find_header(self, sample: Sample, guess: tuple[int, int], search: bool) -> tuple[int, int]:
         """The rows that hold the first table's names, or none if the guessed ones hold its values."""
@@ -100,8 +100,8 @@ class Precedent:
         ]
 
     @cached_property
-    def _folded_names(self) -> set[str]:
-        return set(map(folded, self.types))
+    def _bare_names(self) -> set[str]:
+        return set(map(_bare, self.types))
 
     def _labels(self, name: str) -> set[str]:
         return {folded(str(label)) for label in self.table.frame[name].head(_ROWS_COMPARED).dropna().unique()}
@@ -124,3 +124,7 @@ class Precedent:
         numbers = read_numbers(pd.Series(cells, dtype="str"), mark)[0]
         low, high = float(column.min()), float(column.max())
         return numbers is not None and bool(2 * low - high <= numbers.median() <= 2 * high - low)
+
+
+def _bare(name: str) -> str:
+    return folded(name).replace("_", "").casefold()

@@ -34,7 +34,9 @@ def cells(table):
         ("area,x\nUS,1\nNA,2\n", "area,x\nNA,5\n", {"area": ["NA"], "x": [5]}),
         ("area,x\nnorth,1\nNA,2\n", "area,x\nNA,5\nUS,6\n", {"area": [None, "US"], "x": [5, 6]}),
         ("n,2019,2020,2021\nx,1,2,3\n", "2019,2021\n5,6\n", {"2019": [5], "2021": [6]}),
-        (PLAIN, "b,Tag\n1,x\n", {"b": [1], "tag": ["x"]}),
+        (PLAIN, "B,Tag\n1,x\n", {"b": [1], "tag": ["x"]}),
+        ("body_mass,y\n1,2\n", "Body Mass\n3\n", {"body_mass": [3]}),
+        (EURO, "Fläche;Zimmer\n1.250;3\ninf;3\n", {"Fläche": [1250, float("inf")], "Zimmer": [3, 3]}),
         (PLAIN, "a,b\nred,1\nblue,2\n", {"a": ["red", "blue"], "b": [1, 2]}),
     ],
 )
@@ -121,7 +123,16 @@ def test_rows_to_predict_come_back_one_for_one_as_written(rows):
 
 def test_blank_line_is_a_gap_only_in_a_single_column():
     assert cells(read("a\n1\n\n2\n\n", like=read(PLAIN), to_predict=True)) == {"a": [1, None, 2]}
-    assert cells(read("a,b\n1,2\n\n3,4\n", like=read(PLAIN), to_predict=True)) == {"a": [1, 3], "b": [2, 4]}
+    assert cells(read("a,b\n1,2\n\n  \n3,4\n", like=read(PLAIN), to_predict=True)) == {
+        "a": [1, 3],
+        "b": [2, 4],
+    }
+
+
+def test_rows_without_names_keep_first_rows_of_gaps_but_no_title():
+    first = read(PLAIN)
+    assert len(read(",,\nz,,\nx,1,2\nx,2,3\n", like=first, target="y", to_predict=True).frame) == 4
+    assert len(read("New rows,,\n,,\nx,1,2\nx,2,3\n", like=first, target="y", to_predict=True).frame) == 2
 
 
 def test_row_numbers_come_back_too():
