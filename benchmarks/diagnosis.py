@@ -13,7 +13,6 @@ from threadpoolctl import threadpool_limits
 import engine
 from engine.data.builtin import STARTING_SETTINGS
 from engine.diagnosis.outcomes import HEALTHY
-from engine.runs.scores import baseline_cost
 
 from . import cases
 
@@ -24,7 +23,7 @@ def fix_works(run: engine.Run, diagnosis: engine.Diagnosis) -> bool:
     Some overfitting always remains on a small table, so there the test cost must fall instead.
     """
     again = engine.diagnose(mended := engine.train(run.data, diagnosis.fix))
-    beats = mended.score(mended.prepared.train).cost < baseline_cost(mended.prepared)
+    beats = mended.score(mended.prepared.train).cost < mended.baseline
     if diagnosis.causes[0] == "overfitting":
         return beats and mended.score(mended.prepared.test).cost < run.score(run.prepared.test).cost
     return again.outcome in HEALTHY and beats and diagnosis.causes[0] not in again.causes

@@ -2,11 +2,14 @@
 
 import dataclasses
 from functools import cache
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import core_schema
 
 from .messages import InputError
+
+Marker = TypeVar("Marker")
 
 _BOUNDS = {
     "greater_than": "gt",
@@ -15,6 +18,16 @@ _BOUNDS = {
     "less_than_equal": "le",
     "too_long": "max_length",
 }
+
+
+class OneOf:
+    """Like Literal, for names that a table in the core supplies."""
+
+    def __init__(self, *names: str) -> None:
+        self.names = names
+
+    def __get_pydantic_core_schema__(self, _source: Any, _handler: Any) -> Any:
+        return core_schema.literal_schema(list(self.names))
 
 
 class Checked:
@@ -46,7 +59,20 @@ def checked(owner: type, name: str, value: Any) -> Any:
 
 def choices(owner: type, name: str) -> tuple[str, ...]:
     hint = _hints(owner)[name]
-    return get_args(hint) if get_origin(hint) is Literal else ()
+    parts = get_args(hint) if get_origin(hint) is Annotated else (hint,)
+    if get_origin(parts[0]) is Literal:
+        return get_args(parts[0])
+    return next((part.names for part in parts if isinstance(part, OneOf)), ())
+
+
+def declared_type(owner: type, name: str) -> Any:
+    hint = _hints(owner)[name]
+    return get_args(hint)[0] if get_origin(hint) is Annotated else hint
+
+
+def marker(owner: type, name: str, kind: type[Marker]) -> Marker:
+    """What the field's annotation carries of this kind."""
+    return next(part for part in _hints(owner)[name].__metadata__ if isinstance(part, kind))
 
 
 @cache

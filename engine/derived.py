@@ -3,10 +3,9 @@
 A derived input is chosen from the kinds below. No text is ever evaluated.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
-from urllib.parse import unquote
 
 import numpy as np
 
@@ -21,7 +20,6 @@ Kind = Literal[
 POWERS = {"square": 2, "cube": 3} | {f"power{exponent}": exponent for exponent in range(4, 10)}
 _FUNCTIONS: dict[str, Callable[..., np.ndarray]] = {"product": np.multiply, "sin": np.sin, "log": np.log}
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_ESCAPES = str.maketrans({"%": "%25", ",": "%2C", ":": "%3A"})
 
 
 @dataclass(frozen=True)
@@ -54,18 +52,3 @@ class Derived(Checked):
         """Not finite where there is no such value, as for the log of 0."""
         with np.errstate(all="ignore"):
             return columns[0] ** POWERS[self.kind] if self.kind in POWERS else _FUNCTIONS[self.kind](*columns)
-
-
-def to_text(derived: Iterable[Derived]) -> str:
-    """The form in links: square:x0,product:bmi:smoker."""
-    terms = (":".join([term.kind, *(name.translate(_ESCAPES) for name in term.columns)]) for term in derived)
-    return ",".join(terms) or "none"
-
-
-def from_text(text: str) -> tuple[Derived, ...]:
-    if text.lower() in ("", "none"):
-        return ()
-    terms = [[unquote(part) for part in term.split(":")] for term in text.split(",")]
-    if any(len(parts) not in (2, 3) for parts in terms):
-        raise InputError("settings.malformed", name="derived", value=text)
-    return tuple(Derived(*parts) for parts in terms)  # type: ignore[arg-type]

@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .core.initializers import first_parameters
-from .core.network import BLOCK_NUMBERS, network_for, outputs
+from .runs.blocks import BLOCK_NUMBERS, outputs
+from .runs.building import first_parameters
+from .runs.inspection import scoring_gradient
 from .runs.run import SLICE_SECONDS, Run, training
 from .runs.scores import mean_costs
 from .work import Work, part
@@ -55,14 +56,14 @@ class Plane:
 
     def slope_and_curvature(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The gradient, and the 2 x 2 Hessian: how the gradient changes when each parameter is nudged."""
-        # A weight on a large input gets a small nudge. Hidden layers get a wide one, to average over ReLU's kinks.
+        # A weight on a large input gets a small nudge. Kinks, as in ReLU, get a wide one that averages over them.
         sizes = np.ones(self.model.size)
         self.model.layers(sizes)[0][:] = np.sqrt(np.square(self.x).mean(axis=1))
-        reach = 0.02 if self.model.activations else 1e-4 * max(1, np.abs(self.y).max())
+        has_kinks = self.model.hidden or self.model.cost.curvature is None
+        reach = (0.02 if has_kinks else 1e-4) * (1 if self.model.hidden else max(1, np.abs(self.y).max()))
         nudges = np.diag(reach / np.where(sizes > 0, sizes, 1)[self.pair])
         around = self.parameters(np.vstack([point, point + nudges, point - nudges]))
-        network = network_for(self.model, around, self.rows)
-        slopes = network.backpropagate(self.x, self.y)[1][:, self.pair]
+        slopes = scoring_gradient(self.model, around, self.x, self.y)[:, self.pair]
         hessian = (slopes[1:3] - slopes[3:]) / (2 * nudges.diagonal()[:, None])
         return slopes[0], (hessian + hessian.T) / 2
 
@@ -120,14 +121,13 @@ def surveying(runs: Sequence[Run], pair: Pair) -> Work[Landscape]:
     model, held, seen = lead.model, np.zeros(2), []
     # A slice through a network or a classifier may have no bottom, or one far from anywhere that the run goes.
     # Its frame follows the run instead.
-    wanders = model.size > 2 and bool(model.activations or lead.data.classes)
+    wanders = model.size > 2 and bool(model.hidden or lead.data.classes)
     if model.size > 2:
         held_at = yield from part(_best_moment(runs), 0, 0.4)
         best, step = runs[held_at[0]], held_at[1]
         held = best.parameters(step)
-        for descent in best.replay(sorted({step * i // 16 for i in range(16)} if wanders else ())):
-            seen.append(descent.parameters[0, list(pair)])
-            yield 0.4
+        steps = sorted({step * i // 16 for i in range(16)} if wanders else ())
+        seen = list((yield from part(best.visiting(steps), 0.4, 0.4))[:, list(pair)])
     affordable = {grid: _affordable_rows(lead, math.prod(grid)) for grid in (FINE_GRID, COARSE_GRID)}
     grid = FINE_GRID if affordable[FINE_GRID] >= min(200, len(lead.prepared.train)) else COARSE_GRID
     plane = Plane(lead, pair, held, max(FEWEST_ROWS, affordable[grid]))
@@ -139,7 +139,7 @@ def surveying(runs: Sequence[Run], pair: Pair) -> Work[Landscape]:
         center, half = _frame(goal, [*starts, *seen, plane.held[plane.pair]], 0.5 if wanders else 0)
     else:
         # Choosing another start inside the frame must not move the frame.
-        usual = [first_parameters(model, replace(run.settings, start=None))[plane.pair] for run in runs]
+        usual = [first_parameters(model, run.settings.with_drawn_weights())[plane.pair] for run in runs]
         center, half = _frame(goal, usual, 0.5 * np.abs(goal).max())
         if (np.abs(np.array(starts) - center) > half).any():
             center, half = _frame(goal, [*usual, *starts], 0)

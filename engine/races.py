@@ -8,12 +8,12 @@ import numpy as np
 from .checking import choices
 from .data.dataset import Dataset
 from .diagnosis import suggesting_rate
-from .diagnosis.bench import HIGHEST_RATE, LOWEST_RATE, Bench, round_down
+from .diagnosis.bench import Bench, round_down
 from .diagnosis.outcomes import Word, judging
 from .rate_map import NORMALIZATIONS
 from .runs.run import Run, first_true
 from .runs.scores import Score
-from .settings import Dense, Settings
+from .settings import HIGHEST_RATE, LOWEST_RATE, Dense, Settings
 from .work import Work, part
 
 # "Near the best" is this share of the way from the best cost back up to the baseline.
@@ -50,7 +50,9 @@ def optimizers(data: Dataset, settings: Settings) -> Work[list[Settings]]:
 
 def initializations(data: Dataset, settings: Settings) -> Work[list[Settings]]:
     """A linear model ends in the same place from any start, so it is given hidden layers."""
-    layered = replace(settings, start=None, init="he", hidden=settings.hidden or (Dense(12), Dense(12)))
+    layered = replace(
+        settings.with_drawn_weights(), init="he", hidden=settings.hidden or (Dense(12), Dense(12))
+    )
     rate = yield from suggesting_rate(data, layered)
     return [layered.changed(init=init, learning_rate=rate) for init in ("zeros", "small", "normal", "he")]
 
@@ -71,8 +73,8 @@ def standings(runs: Sequence[Run]) -> Work[list[Standing]]:
     endings, curves = [], []
     for index, run in enumerate(runs):
         endings.append((yield from part(judging(run), index / len(runs), (index + 1) / len(runs))))
-        curves.append(_by_epoch(run) * run.prepared.transform.cost_unit)
-    baseline = endings[0].baseline * runs[0].prepared.transform.cost_unit
+        curves.append(_by_epoch(run) * run.cost_unit)
+    baseline = endings[0].baseline * runs[0].cost_unit
     best = min(float(curve.min(initial=baseline, where=np.isfinite(curve))) for curve in curves)
     found = []
     for run, ended, curve in zip(runs, endings, curves, strict=True):
@@ -82,7 +84,7 @@ def standings(runs: Sequence[Run]) -> Work[list[Standing]]:
             run.score(run.prepared.test) if run.prepared.test else None,
         )
         steps = None if arrived is None else arrived * min(run.batches.per_epoch, len(run.cost))
-        cost = ended.cost * run.prepared.transform.cost_unit
+        cost = ended.cost * run.cost_unit
         found.append(Standing(ended.word, cost, train, test, steps))
         yield 1.0
     return found

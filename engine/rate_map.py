@@ -4,17 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .core.scalers import Normalization
 from .data.dataset import Dataset
-from .diagnosis.bench import HIGHEST_RATE
 from .diagnosis.outcomes import Word, judging_together
 from .runs.sweep import chunks
-from .settings import Normalization, Settings
+from .settings import HIGHEST_RATE, LOWEST_RATE, Settings
 from .stability import is_exact, stable_rate
 from .work import Work, finish, part
 
 RATES = 48
-# Far below the rate control's range, since a raw column in the billions stalls only there.
-LOWEST_RATE = 1e-30
 NORMALIZATIONS: tuple[Normalization, ...] = ("none", "minmax", "zscore", "robust")
 # The judge reads the runs as they train, so the map never rewinds them.
 CHECKPOINTS = 4
@@ -54,7 +52,7 @@ class RateMap:
             share = len(chunk) / (len(self.rates) * len(NORMALIZATIONS))
             endings = yield from part(judging_together(chunk), self.share_done, self.share_done + share)
             for run, ended in zip(chunk, endings, strict=True):
-                cost = ended.cost * run.prepared.transform.cost_unit
+                cost = ended.cost * run.cost_unit
                 self.cells[normalization, run.settings.learning_rate] = Cell(ended.word, cost, ended.cost)
                 yield self.share_done
         return True

@@ -15,7 +15,12 @@ from .presentation import Query
 from .session import Session
 
 PAGES = ("playground", "data", "compare", "lessons")
-_MISFIT_START = ("settings.start_layers", "settings.start_shape")
+_MISFIT_START = (
+    "settings.start_layers",
+    "settings.start_shape",
+    "settings.start_norms",
+    "settings.no_such_weight",
+)
 
 
 def arrive(session: Session, page: str, query: Query) -> None:
@@ -85,11 +90,11 @@ def _fitted(session: Session, query: Query) -> tuple[Experiment, list[InputError
         except InputError as problem:
             faults = [*faults, InputError("ui.link.ignored", name="left_out", problem=problem)]
             found = replace(found, source=replace(source, left_out=()))
-    if found.settings.start is not None:
+    if found.settings != (drawn := found.settings.with_drawn_weights()):
         try:
             session.run(found)
         except InputError as problem:
             if problem.code in _MISFIT_START:
                 faults = [*faults, InputError("ui.link.ignored", name="start", problem=problem)]
-                found = found.changed(start=None)
+                found = replace(found, settings=drawn)
     return found, faults

@@ -32,7 +32,7 @@ def of_settings(session: Session, current: Experiment, **changes: Any) -> Edit:
 
 def of_source(session: Session, current: Experiment, **changes: Any) -> Edit:
     """Change the data's parameters or columns. Explicit first weights may no longer fit, so they go."""
-    target = Experiment(replace(current.source, **changes), replace(current.settings, start=None))
+    target = Experiment(replace(current.source, **changes), current.settings.with_drawn_weights())
     return _telling_of_start(current, of_experiment(session, target))
 
 

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from engine import InputError, Run, rate_map
-from engine.diagnosis.bench import HIGHEST_RATE
+from engine import InputError, Run
+from engine.settings import HIGHEST_RATE, LOWEST_RATE
 
-LOWEST_RATE = rate_map.LOWEST_RATE
 MAX_STEPS = 1_000_000
 MAX_LAYERS = 8
 MAX_UNITS = 256

@@ -3,41 +3,52 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, fields, is_dataclass, replace
-from typing import Any
+from typing import Any, get_args, get_origin
+from urllib.parse import unquote
 
 from pydantic_core import from_json
 
 from engine import BuiltIn, Experiment, InputError, Settings, Upload
-from engine.checking import checked
+from engine.checking import checked, declared_type
 from engine.experiment import Source
+from engine.settings import about
 
 from . import limits
 
-VERSION = 1
+VERSION = 2
+# What a link with a version means by leaving out a setting that came after the first: off.
+_LATER = {one.name: getattr(Settings, one.name) for one in fields(Settings) if about(one.name).since > 1}
 UPLOAD = "upload"
 SETTINGS = tuple(field.name for field in fields(Settings))
 _UPLOAD_FIELDS = tuple(field.name for field in fields(Upload))
 _SHAPE_FIELDS = ("size", "noise", "stretch")
 _REMEDY_FIELDS = ("left_out", "gaps", "drop_repeats")
-_JSON_FIELDS = ("start", "target", "left_out", "categorical", "gaps", "reading")
-_PAIR_FIELDS = ("hidden", "rate_changes")
-_OPTIONAL_FIELDS = ("start", "batch_size", "task")
+_LISTS = tuple(name for name in SETTINGS if about(name).link == "list")
+# A column's name may hold any of the marks that lists and races are cut at.
+_ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,:;|"})
 PARAMETERS = frozenset({"v", "dataset", *SETTINGS, *_UPLOAD_FIELDS, *_SHAPE_FIELDS})
 
 
 def to_query(experiment: Experiment) -> dict[str, str]:
-    """Every field is written, so that a later change of default cannot alter the link."""
+    """No later change of a starting value can alter the link: it leaves out only what is off."""
     source = experiment.source
     query = {"v": str(VERSION), "dataset": source.name if isinstance(source, BuiltIn) else UPLOAD}
-    for owner, names in ((source, _source_fields(source)), (experiment.settings, SETTINGS)):
+    for owner, names in (
+        (source, _source_fields(source)),
+        (experiment.settings, written_settings(experiment.settings)),
+    ):
         query |= {name: write_field(name, getattr(owner, name)) for name in names}
     return query
+
+
+def written_settings(settings: Settings) -> tuple[str, ...]:
+    return tuple(name for name in SETTINGS if name not in _LATER or getattr(settings, name) != _LATER[name])
 
 
 def from_query(query: Mapping[str, str]) -> tuple[Experiment, list[InputError]]:
     """A bad parameter is reported and keeps its starting value. The rest still load."""
     problems: list[InputError] = []
-    if query.get("v", str(VERSION)) != str(VERSION):
+    if query.get("v", str(VERSION)) not in map(str, range(1, VERSION + 1)):
         problems.append(InputError("ui.link.version", value=query["v"]))
     source: Source = BuiltIn()
     if query.get("dataset") == UPLOAD:
@@ -49,6 +60,8 @@ def from_query(query: Mapping[str, str]) -> tuple[Experiment, list[InputError]]:
             problems.append(problem)
     source = replace(source, **_read_fields(type(source), _source_fields(source), query, problems))
     starting = source.settings if isinstance(source, BuiltIn) else Settings()
+    if "v" in query:
+        starting = replace(starting, **_LATER)
     return Experiment(source, read_settings(starting, query, problems)), problems
 
 
@@ -57,34 +70,54 @@ def read_settings(base: Settings, query: Mapping[str, str], problems: list[Input
 
 
 def write_field(name: str, value: Any) -> str:
-    if name in _PAIR_FIELDS:
-        pairs = [(layer.units, layer.activation) for layer in value] if name == "hidden" else value
-        return ",".join(f"{left}:{right}" for left, right in pairs) or "none"
+    if name in _LISTS:
+        entries = ([str(part).translate(_ESCAPES) for part in _parts(entry)] for entry in value)
+        return ",".join(map(":".join, entries)) or "none"
     if value is None or isinstance(value, bool):
         return str(value).lower()
-    if name in _JSON_FIELDS:
-        value = asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
-        return json.dumps(value, separators=(",", ":"), ensure_ascii=False)
-    return str(value)
+    if is_dataclass(value) and not isinstance(value, type):
+        value = asdict(value)
+    return (
+        json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+        if isinstance(value, tuple | dict)
+        else str(value)
+    )
+
+
+def _parts(entry: Any) -> list[Any]:
+    """An entry's values in order, less the defaults after the first two."""
+    if isinstance(entry, tuple):
+        return list(entry)
+    known = list(fields(entry))
+    while len(known) > 2 and getattr(entry, known[-1].name) == known[-1].default:
+        known.pop()
+    return [getattr(entry, one.name) for one in known]
 
 
 def read_field(owner: type, name: str, text: str) -> Any:
+    kind, is_empty = declared_type(owner, name), text.lower() in ("", "none")
+    kinds = get_args(kind) if type(None) in get_args(kind) else (kind,)
     value: Any = text
-    if name in (*_PAIR_FIELDS, *_OPTIONAL_FIELDS) and text.lower() in ("", "none"):
-        value = () if name in _PAIR_FIELDS else None
-    elif name in _PAIR_FIELDS:
-        value = [pair.split(":", 1) for pair in text.split(",")]
-        if name == "hidden":
-            value = [dict(zip(("units", "activation"), pair, strict=False)) for pair in value]
-    elif name in _JSON_FIELDS:
-        try:
+    try:
+        if is_empty and len(kinds) > 1:
+            value = None
+        elif name in _LISTS:
+            value = [] if is_empty else [_entry(get_args(kind)[0], entry) for entry in text.split(",")]
+        elif get_origin(kinds[0]) is tuple or is_dataclass(kinds[0]):
             # Unlike json.loads, it refuses half of a surrogate pair, which no page could show.
             value = from_json(text)
-        except ValueError:
-            raise InputError("settings.malformed", name=name, value=text) from None
+    except ValueError:
+        raise InputError("settings.malformed", name=name, value=text) from None
     value = checked(owner, name, value)
     limits.check_field(name, value)
     return value
+
+
+def _entry(kind: Any, text: str) -> Any:
+    parts = [unquote(part) for part in text.split(":")]
+    if not is_dataclass(kind):
+        return parts
+    return dict(zip([one.name for one in fields(kind)][: len(parts)], parts, strict=True))
 
 
 def _source_fields(source: Source) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ class Unit:
 
     @classmethod
     def of(cls, run: Run, side_by_side: bool = False) -> "Unit":
-        to_own = run.prepared.transform.cost_unit
+        to_own = run.cost_unit
         if run.data.classes:
             return cls(1.0, Message("outcome.unit.cross_entropy"))
         if side_by_side or to_own == 1:

@@ -1,66 +1,90 @@
-"""Stacked linear layers are still linear. An activation bends each unit's output, so that a network can curve.
-
-Each one stands beside its slope. `apply` overwrites z with the output a, and `slope` writes da/dz into `out`,
-working from a alone. Both reuse their buffers, which on small tables is most of the time saved.
-"""
+"""Stacked linear layers are still linear. An activation bends each unit's output, so that a network can curve."""
 
 import numpy as np
 
+from .layers import Layer
 
-class Activation:
-    def __init__(self, dtype: np.dtype, shape: tuple[int, ...] = ()) -> None:
-        # NumPy converts a Python number anew in every call. These are converted once.
-        self.zero, self.one, self.leak = (np.array(number, dtype) for number in (0, 1, 0.01))
-        # `maximum` is three times as fast against an array of z's shape as against one number.
-        self.zeros = np.zeros(shape, dtype)
+LEAK = 0.01
 
-    def apply(self, z: np.ndarray, spare: np.ndarray) -> None:
-        raise NotImplementedError
 
-    def slope(self, a: np.ndarray, out: np.ndarray) -> None:
-        raise NotImplementedError
+def sigmoid(z: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-z))
+
+
+class Activation(Layer):
+    formula: str
+    halves_signal = False  # whether it silences negative inputs, which the first weights should make up for
 
 
 class Relu(Activation):
-    """a = max(z, 0). A unit whose z is negative on every row has no slope, and never learns again."""
+    """A unit whose z is negative on every row has no slope, and never learns again."""
 
-    def apply(self, z: np.ndarray, spare: np.ndarray) -> None:
-        np.maximum(z, self.zeros, out=z)
+    formula, halves_signal = r"a = \max(z, 0)", True
 
-    def slope(self, a: np.ndarray, out: np.ndarray) -> None:
-        out[...] = a > self.zero
+    def forward(self, z: np.ndarray) -> np.ndarray:
+        self.a = np.maximum(z, 0)
+        return self.a
+
+    def backward(self, gradient: np.ndarray) -> np.ndarray:
+        return gradient * (self.a > 0)
 
 
 class LeakyRelu(Activation):
-    """a = max(z, 0.01 z). The small slope on the left lets a silent unit come back."""
+    """The small slope on the left lets a silent unit come back."""
 
-    def apply(self, z: np.ndarray, spare: np.ndarray) -> None:
-        np.maximum(z, np.multiply(z, self.leak, out=spare), out=z)
+    formula, halves_signal = rf"a = \max(z, {LEAK}\,z)", True
 
-    def slope(self, a: np.ndarray, out: np.ndarray) -> None:
-        out[...] = a > self.zero
-        np.maximum(out, self.leak, out=out)
+    def forward(self, z: np.ndarray) -> np.ndarray:
+        self.a = np.maximum(z, LEAK * z)
+        return self.a
+
+    def backward(self, gradient: np.ndarray) -> np.ndarray:
+        is_positive = (self.a > 0).astype(gradient.dtype)
+        return gradient * np.maximum(is_positive, LEAK)
 
 
 class Tanh(Activation):
-    """a = tanh z, with slope 1 - a². It is flat, and learns slowly, far from zero."""
+    """It is flat, and learns slowly, far from zero."""
 
-    def apply(self, z: np.ndarray, spare: np.ndarray) -> None:
-        np.tanh(z, out=z)
+    formula = r"a = \tanh z"
 
-    def slope(self, a: np.ndarray, out: np.ndarray) -> None:
-        np.subtract(self.one, np.multiply(a, a, out=out), out=out)
+    def forward(self, z: np.ndarray) -> np.ndarray:
+        self.a = np.tanh(z)
+        return self.a
+
+    def backward(self, gradient: np.ndarray) -> np.ndarray:
+        return gradient * (1 - self.a**2)
 
 
 class Sigmoid(Activation):
-    """a = 1 / (1 + exp(-z)), with slope a (1 - a). That is 1/4 at most, so deep stacks starve."""
+    """Its slope is 1/4 at most, so deep stacks starve."""
 
-    def apply(self, z: np.ndarray, spare: np.ndarray) -> None:
-        np.exp(np.negative(z, out=z), out=z)
-        np.divide(self.one, np.add(z, self.one, out=z), out=z)
+    formula = r"a = \frac{1}{1 + e^{-z}}"
 
-    def slope(self, a: np.ndarray, out: np.ndarray) -> None:
-        np.multiply(a, np.subtract(self.one, a, out=out), out=out)
+    def forward(self, z: np.ndarray) -> np.ndarray:
+        self.a = sigmoid(z)
+        return self.a
+
+    def backward(self, gradient: np.ndarray) -> np.ndarray:
+        return gradient * (self.a * (1 - self.a))
 
 
-ACTIVATIONS = {"relu": Relu, "leaky_relu": LeakyRelu, "tanh": Tanh, "sigmoid": Sigmoid}
+class Identity(Activation):
+    """No bend at all. However many such layers there are, the model stays linear."""
+
+    formula = "a = z"
+
+    def forward(self, z: np.ndarray) -> np.ndarray:
+        return z
+
+    def backward(self, gradient: np.ndarray) -> np.ndarray:
+        return gradient
+
+
+ACTIVATIONS: dict[str, type[Activation]] = {
+    "relu": Relu,
+    "leaky_relu": LeakyRelu,
+    "tanh": Tanh,
+    "sigmoid": Sigmoid,
+    "linear": Identity,
+}

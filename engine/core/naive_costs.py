@@ -6,38 +6,35 @@ NaN, and so is the gradient, which passes through 1/p. This is the NaN that most
 
 import numpy as np
 
-from .costs import Cost
+from .costs import MEAN, Pair, SigmoidCrossEntropy, SoftmaxCrossEntropy
 
 
 def flush_to_zero(p: np.ndarray) -> np.ndarray:
     """TensorFlow on a CPU rounds numbers below about 1e-38 (in float32) to 0. NumPy would hold on longer."""
-    return np.where(p < np.finfo(p.dtype).tiny, 0, p)
+    return p * (p >= np.finfo(p.dtype).tiny)
 
 
-class NaiveSigmoidCrossEntropy(Cost):
-    """cost = mean(-y log(p) - (1 - y) log(1 - p))"""
+class NaiveSigmoidCrossEntropy(SigmoidCrossEntropy):
+    formula = MEAN + r"\bigl(-y \log p - (1 - y) \log(1 - p)\bigr)"
 
-    @staticmethod
-    def probabilities(z: np.ndarray) -> np.ndarray:
-        return flush_to_zero(1 / (1 + np.exp(-z)))
+    def probabilities(self, z: np.ndarray) -> np.ndarray:
+        return flush_to_zero(super().probabilities(z))
 
-    def measure(self, y: np.ndarray) -> np.ndarray:
-        p = self.probabilities(self.z)
-        by_p = ((1 - y) / (1 - p) - y / p) * self.row_share
-        self.z[:] = by_p * p * (1 - p)
-        return -(y * np.log(p) + (1 - y) * np.log(1 - p)).sum(axis=(-2, -1))
+    def of_rows(self, z: np.ndarray, y: np.ndarray) -> Pair:
+        p = self.probabilities(z)
+        costs = -y * np.log(p) - (1 - y) * np.log(1 - p)
+        by_p = (1 - y) / (1 - p) - y / p
+        return costs, by_p * p * (1 - p)
 
 
-class NaiveSoftmaxCrossEntropy(Cost):
-    """cost = mean(-sum(y log(p)))"""
+class NaiveSoftmaxCrossEntropy(SoftmaxCrossEntropy):
+    formula = MEAN + r"\Bigl(-\sum_c y_c \log p_c\Bigr)"
 
-    @staticmethod
-    def probabilities(z: np.ndarray) -> np.ndarray:
-        powers = np.exp(z - z.max(axis=-2, keepdims=True))
-        return flush_to_zero(powers / powers.sum(axis=-2, keepdims=True))
+    def probabilities(self, z: np.ndarray) -> np.ndarray:
+        return flush_to_zero(super().probabilities(z))
 
-    def measure(self, y: np.ndarray) -> np.ndarray:
-        p = self.probabilities(self.z)
-        by_p = -y * self.row_share / p
-        self.z[:] = (by_p - (by_p * p).sum(axis=-2, keepdims=True)) * p
-        return -(y * np.log(p)).sum(axis=(-2, -1))
+    def of_rows(self, z: np.ndarray, y: np.ndarray) -> Pair:
+        p = self.probabilities(z)
+        costs = -(y * np.log(p)).sum(axis=-2, keepdims=True)
+        by_p = -y / p
+        return costs, (by_p - (by_p * p).sum(axis=-2, keepdims=True)) * p

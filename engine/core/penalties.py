@@ -1,19 +1,21 @@
-"""A model with large weights can fit noise. Penalties pull the weights, but not the biases, towards zero."""
+"""Two ways to rein a gradient in. Penalties curb large weights, which fit noise. Clipping curbs large steps."""
 
 import numpy as np
 
-from .model import Model
+
+def penalized(gradient: np.ndarray, weights: np.ndarray, l1: float, l2: float) -> np.ndarray:
+    """L2 shrinks every weight, and L1 drives the useless ones to zero. Biases are left alone."""
+    if l1:
+        gradient = gradient + l1 * np.sign(weights)
+    if l2:
+        gradient = gradient + l2 * weights
+    return gradient
 
 
-class Penalty:
-    """Adds l1 sign(W) + l2 W to the gradient. L2 shrinks every weight; L1 drives the useless ones to zero."""
+def length(gradient: np.ndarray) -> np.ndarray:
+    return np.sqrt((gradient**2).sum(axis=-1, keepdims=True))
 
-    def __init__(self, model: Model, l1: float, l2: float) -> None:
-        self.l1 = l1 * model.weight_mask() if l1 else None
-        self.l2 = l2 * model.weight_mask() if l2 else None
 
-    def add_to(self, gradient: np.ndarray, parameters: np.ndarray) -> None:
-        if self.l1 is not None:
-            gradient += self.l1 * np.sign(parameters)
-        if self.l2 is not None:
-            gradient += self.l2 * parameters
+def clipped(gradient: np.ndarray, norm: np.ndarray, clip_norm: float) -> np.ndarray:
+    """A gradient longer than `clip_norm` is shortened to that, and keeps its direction. (Pascanu et al., 2013)"""
+    return gradient * np.minimum(clip_norm / (norm + 1e-6), 1)

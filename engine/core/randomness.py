@@ -3,14 +3,12 @@
 A bigger layer then draws more first weights without moving the split or the batches, so comparisons are fair.
 """
 
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
-_STREAMS = {"split": 0, "weights": 1, "batches": 2, "sample": 3}
+Use = Literal["split", "weights", "batches", "sample", "dropout"]
 
 
-def stream(
-    seed: int, use: Literal["split", "weights", "batches", "sample"], part: int = 0
-) -> np.random.Generator:
-    return np.random.default_rng([seed, _STREAMS[use], part])
+def stream(seed: int, use: Use, part: int = 0, *parts: int) -> np.random.Generator:
+    return np.random.default_rng([seed, get_args(Use).index(use), part, *parts])

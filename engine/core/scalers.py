@@ -4,10 +4,11 @@ Each maps x to (x - center) / spread. They differ only in how they measure those
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from ..settings import Normalization
+Normalization = Literal["zscore", "none", "minmax", "robust"]
 
 # Values that differ by less than this share of their size differ by rounding alone: 0.3 and 0.1 + 0.2.
 ROUNDING = 32 * np.finfo(np.float64).eps

@@ -90,11 +90,6 @@ class Transform:
     def names(self) -> list[str]:
         return self.encoder.names()
 
-    @property
-    def cost_unit(self) -> float:
-        """Multiply a cost by this to have it in the target's original units, squared, or in those of its log."""
-        return float(self.target_scaler.spread[0]) ** 2
-
     def inputs(self, new: "DataFrame | Inputs | Mapping[str, Any] | np.ndarray") -> np.ndarray:
         """New, raw rows as the model's x."""
         rows = self.encoder.rows(new, [])
@@ -159,7 +154,7 @@ class Prepared:
 
 
 def prepare(data: Dataset, settings: Settings) -> Prepared:
-    key = tuple(getattr(settings, name, None) for name in DECIDED_BY)
+    key = tuple(getattr(settings, name) for name in DECIDED_BY)
     with _KEEPING:
         prepared = data.preparations.get(key)
     if prepared is None:
@@ -170,12 +165,12 @@ def prepare(data: Dataset, settings: Settings) -> Prepared:
 
 
 def _prepare(data: Dataset, settings: Settings) -> Prepared:
-    log_target = getattr(settings, "log_target", False) and not data.classes
+    log_target = settings.log_target and not data.classes
     if log_target:
         _check_positive_target(data)
     train_at, validation_at, test_at = _parts(data, settings)
     training = data if len(train_at) == len(data) else data.select(train_at)
-    encoder, dtype = Encoder.fit(training, getattr(settings, "derived", ())), np.dtype(settings.precision)
+    encoder, dtype = Encoder.fit(training, settings.derived), np.dtype(settings.precision)
     if encoder.derived:
         data.check_size(len(encoder.recipes))
         encoder.check_derived(data)
@@ -204,7 +199,7 @@ def _parts(data: Dataset, settings: Settings) -> tuple[np.ndarray, np.ndarray, n
     """The positions of the training, validation and test rows. Asking for validation rows moves no test row."""
     how = settings.shuffle_split, settings.seed
     rest, test = split(data.actual, bool(data.classes), 0 if data.test else settings.test_fraction, *how)
-    if not (fraction := getattr(settings, "validation_fraction", 0)):
+    if not (fraction := settings.validation_fraction):
         return rest, rest[:0], test
     train, validation = split(data.actual[rest], bool(data.classes), fraction, *how, part=1)
     if not len(validation):

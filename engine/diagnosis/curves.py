@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.network import outputs
+from ..runs.blocks import outputs
 from ..runs.run import Run, training
 from ..runs.scores import mean_costs
 from ..work import Work, part

@@ -10,11 +10,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..core.network import outputs
 from ..data.dataset import Dataset
 from ..data.prepared import Prepared, Rows
+from ..runs.blocks import outputs
 from ..runs.run import Run, training
-from ..runs.scores import baseline_cost, mean_costs
 from ..settings import Settings
 from ..work import Work, part
 from .curves import JUDGED_ROWS
@@ -47,15 +46,14 @@ def gap(run: Run) -> float | None:
 
     It is the part of the errors that the inputs can still explain, over twice the cost's largest curvature.
     """
-    settings = run.settings
-    if settings.hidden or settings.l1 or settings.l2:
+    settings, curvature = run.settings, run.model.cost.curvature
+    if settings.hidden or settings.l1 or settings.l2 or curvature is None:
         return None
     rows, basis = _view(run.prepared)
     if basis is None:
         return None
-    slopes = outputs(run.model, run.parameters()[None], rows.x)
-    mean_costs(run.model, slopes, rows.y)
-    curvature = {0: 2.0, 2: 0.25}.get(len(run.data.classes), 0.5)
+    with np.errstate(all="ignore"):
+        _, slopes = run.model.cost.measure(outputs(run.model, run.parameters()[None], rows.x), rows.y)
     squares = np.square(slopes[0], dtype=np.float64).sum()
     explained = np.square(slopes[0] @ basis).sum()
     if rows is not run.prepared.train:
@@ -99,7 +97,7 @@ def _trial(run: Run, settings: Settings) -> Work[Reach]:
     steps = min(TRIAL_STEPS, max(FEWEST_STEPS, affordable))
     trials = [Run(data, replace(settings, learning_rate=rate, steps=steps)) for rate in TRIAL_RATES]
     prepared = trials[0].prepared
-    baseline, found = baseline_cost(prepared) or math.inf, []
+    baseline, found = trials[0].baseline or math.inf, []
     for look in range(1, LOOKS + 1):
         step = steps * look // LOOKS
         yield from part(training(trials, step), 0, look / LOOKS)

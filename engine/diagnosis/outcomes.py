@@ -12,7 +12,6 @@ from typing import Literal
 import numpy as np
 
 from ..runs.run import Run
-from ..runs.scores import baseline_cost
 from ..work import Work, finish, part
 from . import floors
 from .curves import FLAT, Curve, watching
@@ -110,7 +109,7 @@ def ending(run: Run) -> Ending:
 
 
 def _by_curve(run: Run, curve: Curve) -> Ending:
-    baseline = baseline_cost(run.prepared) or ROUNDING
+    baseline = run.baseline or ROUNDING
     if run.diverged_at is not None or not np.isfinite(curve.late).all():
         return Ending("diverged", curve, baseline)
     bounces = _bounces(run, curve, baseline)

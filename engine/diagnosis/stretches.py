@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ..runs.run import Run
-from ..runs.scores import baseline_cost
 
 # A stretch did damage if it multiplied the cost by this much, and added this share of the baseline to it.
 DAMAGE, NOTABLE_DAMAGE = 2.0, 0.1
@@ -38,7 +37,7 @@ def damaging(run: Run) -> Stretch | None:
     costs = [cost if math.isfinite(cost) else math.inf for cost in costs]
     if run.diverged_at is not None:
         costs[-1] = math.inf
-    notable = NOTABLE_DAMAGE * baseline_cost(run.prepared)
+    notable = NOTABLE_DAMAGE * run.baseline
     for index, (before, _) in enumerate(pairwise(costs)):
         if min(costs[index + 1 :]) > max(DAMAGE * before, before + notable):
             return played[index]

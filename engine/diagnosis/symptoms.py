@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core.network import Network
 from ..data.dataset import Dataset
 from ..data.prepared import prepare
+from ..runs import inspection
 from ..runs.run import Run
 from ..settings import Settings
 
@@ -81,11 +81,7 @@ def find_outlier(data: Dataset, settings: Settings) -> Outlier | None:
 
 def hidden_outputs(run: Run, step: int) -> list[np.ndarray]:
     """units x rows for each hidden layer, on some training rows."""
-    rows = run.prepared.train.sample(500)
-    network = Network(run.model, run.parameters(step)[None], len(rows))
-    with np.errstate(all="ignore"):
-        network.forward(rows.x)
-    return [layer.a[0] for layer in network.hidden]
+    return inspection.hidden_outputs(run.model, run.parameters(step), run.prepared.train.sample(500).x)
 
 
 def dead_units(run: Run) -> tuple[int, int, int] | None:

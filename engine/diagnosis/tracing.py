@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from ..core.layers import Linear
 from ..core.naive_costs import NaiveSigmoidCrossEntropy, NaiveSoftmaxCrossEntropy
-from ..core.network import Network
 from ..messages import Message
+from ..runs.inspection import training_pass
 from ..runs.run import Run, first_true
 from .findings import Trace
 
@@ -25,27 +26,25 @@ def trace(run: Run) -> Trace | None:
                 "limit": largest,
                 "precision": run.settings.precision,
             } | values
-            return Trace(
-                step, layer, operation, [Message(f"diagnosis.trace.{operation}", **facts), *_spread(run)]
-            )
+            return Trace(step, layer, operation, [Message(f"trace.{operation}", **facts), *_spread(run)])
     return None
 
 
 def _first_fault(run: Run, step: int, cost_failed: bool) -> tuple[int, str, dict[str, float]] | None:
     """One update, in the order of its arithmetic: each layer, the cost, each gradient, and the step itself."""
-    parameters = run.parameters(step)[None]
-    x, y = next(run.batches.between(step, step + 1))
-    network, layers, inputs = Network(run.model, parameters, y.shape[1]), run.model.layers(parameters), x
+    parameters, batch = run.parameters(step), run.batches.at(step)
+    x, y = batch[:2]
     if not (np.isfinite(x).all() and np.isfinite(y).all()):
         return 1, "input", {}
-    z = network.forward(x).copy()
-    for number, weights in enumerate(layers, 1):
-        if not np.isfinite(weights @ inputs).all() and (cost_failed or number == len(layers)):
-            return number, "product", {"weight": _extreme(weights), "input": _extreme(inputs)}
-        inputs = network.hidden[number - 1].with_ones if number < len(layers) else inputs
-    if cost_failed:
+    worked = training_pass(run.model, parameters, batch)
+    z, layers = worked.stages[-1].output, run.model.layers(parameters)
+    if cost_failed or not np.isfinite(z).all():
+        for stage in worked.stages:
+            if not np.isfinite(stage.output).all():
+                facts = {"weight": _extreme(layers[stage.number - 1]), "input": _extreme(stage.input)}
+                return stage.number, "product" if isinstance(stage.layer, Linear) else "norm", facts
         return len(layers), *_cost_fault(run, z, y)
-    gradients = run.model.layers(network.backpropagate(x, y)[1])
+    gradients = run.model.layers(worked.gradient)
     for number, gradient in reversed(list(enumerate(gradients, 1))):
         if not np.isfinite(gradient).all():
             return number, "gradient", {"output": _extreme(z), "weight": _extreme(parameters)}
@@ -60,24 +59,25 @@ def _first_fault(run: Run, step: int, cost_failed: bool) -> tuple[int, str, dict
 
 
 def _cost_fault(run: Run, z: np.ndarray, y: np.ndarray) -> tuple[str, dict[str, float]]:
-    if not run.data.classes:
+    cost = run.model.cost
+    if cost.unit_power == 2:
         return "square", {"error": _extreme(z.astype(np.float64) - y)}
-    if run.model.cost is NaiveSoftmaxCrossEntropy:
-        return "log_softmax", {"distance": float(np.ptp(z, axis=1).max())}
-    if run.model.cost is NaiveSigmoidCrossEntropy:
-        p = NaiveSigmoidCrossEntropy.probabilities(z)
+    if isinstance(cost, NaiveSoftmaxCrossEntropy):
+        return "log_softmax", {"distance": float(np.ptp(z, axis=0).max())}
+    if isinstance(cost, NaiveSigmoidCrossEntropy):
+        p = cost.probabilities(z)
         return "log_sigmoid", {"output": _extreme(z[(p == 0) | (p == 1)])}
     return "sum", {"output": _extreme(z)}
 
 
 def _spread(run: Run) -> list[Message]:
     if (nan_at := first_true(np.isnan(run.cost))) is None:
-        return [Message("diagnosis.trace.no_nan_yet")]
-    messages, last = [], min(nan_at + 1, run.settings.steps)
+        return [Message("trace.no_nan_yet")]
+    messages, last = [], min(nan_at + 1, run.last_step)
     if nan_at != run.diverged_at:
-        messages.append(Message("diagnosis.trace.infinite_to_nan", step=nan_at))
+        messages.append(Message("trace.infinite_to_nan", step=nan_at))
     broken = int((~np.isfinite(run.parameters(last))).sum())
-    return [*messages, Message("diagnosis.trace.spread", step=last, broken=broken, total=run.model.size)]
+    return [*messages, Message("trace.spread", step=last, broken=broken, total=run.model.size)]
 
 
 def _extreme(values: np.ndarray) -> float:

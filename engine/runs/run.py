@@ -3,31 +3,35 @@
 It trains only as far as it is asked about, so a player can show the start of a long run at once.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..core.descent import Descent
-from ..core.initializers import first_parameters
-from ..core.model import Model
-from ..core.network import outputs
-from ..core.optimizers import OPTIMIZERS
+from ..core.costs import CrossEntropy
 from ..data.dataset import Dataset
 from ..data.prepared import Rows, prepare
 from ..messages import InputError
 from ..settings import Settings
-from ..work import Work, finish
+from ..work import Work, finish, part
 from .batches import Batches
+from .blocks import outputs
+from .building import apply_edits, first_parameters, model_for, rule_for
 from .checkpoints import Checkpoints
-from .scores import Score, judge
+from .scores import Score, costs_of, judge
+from .stepper import Stretch, borrowed
+from .validation import Validation
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 SLICE_SECONDS = 0.01
 MAX_BATCH_NUMBERS = 200_000_000
+# A slice that keeps every step's parameters keeps at most this many numbers.
+TRAIL_NUMBERS = 2**20
 
 
 class Run:
@@ -35,23 +39,68 @@ class Run:
         """Nothing is trained yet. Steps that this run has in common with `like` are not trained again."""
         self.data, self.settings = data, settings
         self.prepared = prepare(data, settings)
-        self.model = Model.build(len(self.prepared.transform.names), len(data.classes), settings)
-        self.batches = Batches(self.prepared.train, settings.batch_size, settings.seed)
-        if self.batches.size * sum(self.model.sizes[1:]) > MAX_BATCH_NUMBERS:
-            raise InputError("settings.batch_too_large", limit=MAX_BATCH_NUMBERS // sum(self.model.sizes[1:]))
-        self.effort = self.model.effort(self.batches.size)
-        state = np.zeros((1 + OPTIMIZERS[settings.optimizer].memories, self.model.size), self.model.dtype)
+        self.model, self.rule = model_for(self.prepared, settings), rule_for(settings)
+        self.batches = Batches(self.prepared.train, settings.batch_size, settings.seed, self.model)
+        self._check()
+        self.effort = self.effort_with(1)
+        state = np.zeros((1 + len(self.rule.optimizer.memories), self.model.size), self.model.dtype)
         state[0] = first_parameters(self.model, settings)
         self.checkpoints = Checkpoints(state, self.effort)
         self._costs = np.full(settings.steps, np.nan, self.model.dtype)
+        self._clipped = np.zeros(settings.steps, bool)
+        self.validation = Validation(settings.steps, settings.patience) if self.prepared.validation else None
+        self._validate(0, state[:1])
         if like is not None and like.data is data and (shared := steps_in_common(settings, like.settings)):
-            self.checkpoints.inherit(like.checkpoints, shared)
-            self._costs[: self.trained] = like._costs[: self.trained]
+            self.checkpoints.inherit(like.checkpoints, min(shared, like.trained))
+            known = slice(self.trained)
+            self._costs[known], self._clipped[known] = like._costs[known], like._clipped[known]
+            if self.validation and like.validation:
+                self.validation.record(0, like.validation.costs[: self.trained + 1])
+
+    def _check(self) -> None:
+        units = sum(self.model.sizes[1:])
+        if self.batches.size * units > MAX_BATCH_NUMBERS:
+            raise InputError("settings.batch_too_large", limit=MAX_BATCH_NUMBERS // units)
+        if self.model.spans_rows and self.batches.last_size == 1:
+            which = "batch" if self.batches.size == 1 else "last_batch"
+            raise InputError(
+                f"settings.one_row_{which}", rows=len(self.prepared.train), size=self.batches.size
+            )
+        if self.settings.patience and not self.prepared.validation:
+            raise InputError("settings.patience_alone")
+
+    def effort_with(self, runs: int) -> float:
+        """Roughly the seconds that an update takes, for this many runs like this one together."""
+        validating = len(self.prepared.validation or ()) // 2
+        return self.model.effort(self.batches.size + validating, runs)
+
+    @property
+    def planned_end(self) -> int:
+        """The last step as far as is known: early stopping brings it forward once it has happened."""
+        return (self.validation and self.validation.stopped_at) or self.settings.steps
 
     @property
     def trained(self) -> int:
         """How many updates have been made so far."""
-        return self.checkpoints.furthest[0]
+        return min(self.checkpoints.furthest[0], self.planned_end)
+
+    @property
+    def last_step(self) -> int:
+        """How many updates the whole run makes."""
+        return len(self.cost) if self.settings.patience else self.settings.steps
+
+    @property
+    def best_step(self) -> int | None:
+        """The step with the lowest validation cost, if there are validation rows."""
+        if self.validation is None:
+            return None
+        finish(training([self]))
+        return self.validation.best_step
+
+    @property
+    def final_step(self) -> int:
+        """The step whose weights answer when none is named: the best with early stopping, and else the last."""
+        return (self.best_step or 0) if self.settings.patience else self.settings.steps
 
     @property
     def cost_so_far(self) -> np.ndarray:
@@ -62,32 +111,114 @@ class Run:
     @property
     def cost(self) -> np.ndarray:
         """One value a step: cost[k] is the mean cost of update k's batch, before that update."""
-        if self.trained < self.settings.steps:
-            finish(training([self]))
+        finish(training([self]))
         return self.cost_so_far
+
+    @property
+    def clipped_so_far(self) -> np.ndarray:
+        """The updates whose gradient was shortened."""
+        return np.flatnonzero(self._clipped[: self.trained])
 
     @property
     def diverged_at(self) -> int | None:
         """The first step whose cost is not finite."""
         return first_true(~np.isfinite(self.cost))
 
-    def replay(self, steps: Iterable[int]) -> Iterator[Descent]:
-        """The descent as it stood at each of these steps, in rising order. Copy whatever you keep."""
-        return _walk([self], (self._checked(step) for step in steps))
+    @property
+    def cost_is_training_cost(self) -> bool:
+        """Whether each step measures all training rows, just as a score would."""
+        drops_out = any(layer.dropout for layer in self.model.hidden)
+        return self.batches.per_epoch == 1 and not drops_out and not self.model.spans_rows
+
+    @cached_property
+    def baseline(self) -> float:
+        """The training cost of the best guess that ignores the inputs. No cost means much without it."""
+        with np.errstate(all="ignore"):
+            return self.model.cost.baseline(self.prepared.train.y)
+
+    @property
+    def cost_unit(self) -> float:
+        """Multiply a cost by this to undo the target's normalization. 1 for a cost that has no unit."""
+        return float(self.prepared.transform.target_scaler.spread[0]) ** (self.model.cost.unit_power or 0)
+
+    def training_cost(self, step: int | None = None) -> float:
+        """The cost of all training rows with that step's weights."""
+        return float(finish(self.training_costs([self._checked(step)]))[0])
+
+    def training_costs(self, steps: Sequence[int]) -> Work[np.ndarray]:
+        return self.costs_on(self.prepared.train, steps)
+
+    def costs_on(self, rows: Rows, steps: Sequence[int]) -> Work[np.ndarray]:
+        """The cost of these rows at each of these steps, given in rising order."""
+        yield from training([self], max(steps, default=0))
+        at, found = np.minimum(steps, self.planned_end).astype(int), np.empty(len(steps), self.model.dtype)
+        is_recorded = (at < self.trained) & (rows is self.prepared.train and self.cost_is_training_cost)
+        found[is_recorded] = self._costs[at[is_recorded]]
+        others, each = (
+            np.flatnonzero(~is_recorded),
+            self.model.effort(len(rows), 2) - self.model.effort(len(rows)),
+        )
+        at_once = max(1, min(int(2 * SLICE_SECONDS / each), TRAIL_NUMBERS // self.model.size))
+        for start in range(0, len(others), at_once):
+            places = others[start : start + at_once]
+            share = start / len(others)
+            parameters = yield from part(self.visiting(at[places].tolist()), share, share)
+            found[places] = costs_of(self.model, parameters, rows)
+            yield share
+        return found
+
+    def visiting(self, steps: Sequence[int]) -> Work[np.ndarray]:
+        """steps x size: the parameters at these steps, given in rising order, by training or replay as needed.
+
+        A step past the run's end gives its last.
+        """
+        found, done = np.empty((len(steps), self.model.size), self.model.dtype), 0
+        while done < len(steps):
+            wanted = min(steps[done], self.planned_end)
+            at, state = self.checkpoints.before(wanted)
+            if at == wanted:
+                found[done], done = state[0], done + 1
+                continue
+            reach = _slice_end([self], at, min(steps[-1], self.planned_end), with_trail=True)
+            # Going further than the last step that is wanted from this slice would be wasted.
+            stop = min(reach, steps[max(done, bisect_right(steps, reach, done) - 1)])
+            trail = _advance([self], at, stop, with_trail=True).trail
+            assert trail is not None
+            while done < len(steps) and steps[done] <= min(stop, self.planned_end):
+                found[done], done = trail[steps[done] - at - 1, 0], done + 1
+            yield stop / max(1, steps[-1])
+        return found
 
     def parameters(self, step: int | None = None) -> np.ndarray:
-        """The flat vector after `step` updates, or after the last."""
-        step = self._checked(step)
-        at, state = self.checkpoints.before(step)
-        return (state if at == step else next(self.replay([step])).parameters)[0].copy()
+        """The flat vector after `step` updates."""
+        return finish(self.visiting([self._checked(step)]))[0]
+
+    def state(self, step: int) -> np.ndarray:
+        """(1 + memories) x size: the parameters, and what the optimizer remembers, after `step` updates."""
+        self.parameters(step)
+        at, state = self.checkpoints.before(step := min(step, self.planned_end))
+        return state.copy() if at == step else self.state(step)
 
     def weights(self, step: int | None = None) -> list[tuple[np.ndarray, np.ndarray]]:
         """[(W, b), ...] after `step` updates, with W as inputs x outputs."""
         return self.model.unpack(self.parameters(step))
 
+    def norms(self, step: int | None = None) -> list[np.ndarray]:
+        """For each layer with a norm, lines x units: scale, shift, and a batch norm's running mean and variance."""
+        return self.model.norms(self.parameters(step))
+
     def gradients(self, step: int) -> list[tuple[np.ndarray, np.ndarray]]:
-        """The gradient of update `step`, shaped like the weights."""
-        return self.model.unpack(next(self.replay([step])).gradient()[0])
+        """The gradient of update `step`, after any penalty and clipping, shaped like the weights."""
+        return self.model.unpack(self.gradient_at(step, self.parameters(step)))
+
+    def gradient_at(self, step: int, parameters: np.ndarray) -> np.ndarray:
+        """The same as a flat vector, for a caller that has that step's parameters already."""
+        if np.isnan(parameters).all():
+            return parameters.copy()
+        with borrowed(self.model, self.rule, 1) as stepper:
+            stepper.state[0] = parameters
+            stepper.advance([self.batches.at(step)], np.array([step]), np.zeros((1, 1)), with_trail=False)
+            return stepper.gradient[0].copy()
 
     def score(self, rows: Rows, step: int | None = None) -> Score:
         """How well the model does on `prepared.train`, `prepared.test` or other prepared rows."""
@@ -96,50 +227,81 @@ class Run:
     def predict(self, frame: "DataFrame", step: int | None = None) -> np.ndarray:
         """Raw rows in, original units or class labels out. A dead model gives NaN, or None for a class."""
         transform = self.prepared.transform
-        z = outputs(self.model, self.parameters(step)[None], transform.inputs(frame))
-        return transform.labelled(transform.answers(z)[0])
+        return transform.labelled(transform.answers(self._outputs(frame, step))[0])
+
+    def probabilities(self, frame: "DataFrame | Rows", step: int | None = None) -> np.ndarray:
+        """rows x classes, in the order of `data.classes`. A dead model gives NaN."""
+        if not isinstance(self.model.cost, CrossEntropy):
+            raise InputError("settings.no_probabilities", target=self.data.target)
+        z = self._outputs(frame, step)[0].astype(np.float64)
+        with np.errstate(all="ignore"):
+            p = np.where(np.isfinite(z).all(axis=0), self.model.cost.probabilities(z), np.nan)
+        return (np.vstack([1 - p, p]) if len(p) == 1 else p).T
+
+    def _outputs(self, frame: "DataFrame | Rows", step: int | None) -> np.ndarray:
+        x = frame.x if isinstance(frame, Rows) else self.prepared.transform.inputs(frame)
+        return outputs(self.model, self.parameters(step)[None], x)
 
     def _checked(self, step: int | None) -> int:
         if step is None:
-            return self.settings.steps
+            return self.final_step
         if not 0 <= step <= self.settings.steps or step != int(step):
             raise InputError("settings.no_such_step", step=step, steps=self.settings.steps)
         return int(step)
+
+    def _validate(self, first: int, parameters: np.ndarray) -> None:
+        if self.validation and self.prepared.validation and first + len(parameters) > self.validation.known:
+            self.validation.record(first, costs_of(self.model, parameters, self.prepared.validation))
 
 
 def training(runs: Sequence[Run], until: int | None = None) -> Work[None]:
     """Train runs that differ only in their learning rates together, in short slices."""
     lead = runs[0]
     until = lead.settings.steps if until is None else until
-    if lead.trained >= until:
-        return
-    stride = max(1, int(SLICE_SECONDS / lead.model.effort(lead.batches.size, len(runs))))
-    for descent in _walk(runs, (*range(lead.trained + stride, until, stride), until)):
-        yield descent.step / until
+    while (at := lead.checkpoints.furthest[0]) < (end := min(until, max(run.planned_end for run in runs))):
+        with_trail = lead.validation is not None
+        _advance(runs, at, stop := _slice_end(runs, at, end, with_trail), with_trail)
+        yield stop / until
 
 
-def _walk(runs: Sequence[Run], stops: Iterable[int]) -> Iterator[Descent]:
-    """Drive the loop from the nearest checkpoint to each stop, recording costs and states on the way."""
-    lead, descent = runs[0], None
-    for stop in stops:
-        at = lead.checkpoints.before(stop)[0]
-        if descent is None or not at <= descent.step <= stop:
-            state = np.stack([run.checkpoints.before(at)[1] for run in runs], axis=1)
-            descent = Descent(lead.model, lead.batches, [run.settings for run in runs], at, state)
-        while descent.step < stop:
-            first, spacing = descent.step, lead.checkpoints.spacing
-            costs = descent.advance(min(stop, first - first % spacing + spacing))
-            for index, run in enumerate(runs):
-                run._costs[first : descent.step] = costs[:, index]
-                run.checkpoints.save(descent.step, descent.state[:, index].copy())
-        yield descent
+def _slice_end(runs: Sequence[Run], at: int, end: int, with_trail: bool) -> int:
+    """A slice is short, and stops for each checkpoint and each edited weight."""
+    lead, spacing = runs[0], runs[0].checkpoints.spacing
+    length = int(SLICE_SECONDS / lead.effort_with(len(runs)))
+    if with_trail:
+        length = min(length, TRAIL_NUMBERS // (len(runs) * lead.model.size))
+    edits = [step for step, _, _ in lead.settings.weight_edits if step > at]
+    return min(end, at + max(1, length), at - at % spacing + spacing, *edits)
+
+
+def _advance(runs: Sequence[Run], first: int, stop: int, with_trail: bool) -> Stretch:
+    """Drive the loop from the checkpoint at `first`, and record its costs and its last state."""
+    lead, steps = runs[0], np.arange(first, stop)
+    rates = lead.settings.rates(steps[:, None], np.array([run.settings.learning_rate for run in runs]))
+    with borrowed(lead.model, lead.rule, len(runs)) as stepper:
+        for index, run in enumerate(runs):
+            stepper.state[:, index] = run.checkpoints.before(first)[1]
+        stretch = stepper.advance(lead.batches.between(first, stop), steps, rates, with_trail)
+        apply_edits(stepper.state[0], lead.settings, stop)
+        if stretch.trail is not None:
+            stretch.trail[-1] = stepper.state[0]
+        for index, run in enumerate(runs):
+            run._costs[first:stop] = stretch.costs[:, index]
+            if lead.rule.clip_norm:
+                run._clipped[first:stop] = stretch.lengths[:, index] > lead.rule.clip_norm
+            if stretch.trail is not None:
+                run._validate(first + 1, stretch.trail[:, index])
+            run.checkpoints.save(stop, stepper.state[:, index].copy())
+    return stretch
 
 
 def steps_in_common(one: Settings, other: Settings) -> int:
-    """For how many updates two settings give the same run: more steps extend it, and a rate change forks it."""
-    if replace(other, steps=one.steps, rate_changes=one.rate_changes) != one:
+    """For how many updates two settings give the same run. More steps extend it; a new rate or weight forks it."""
+    if replace(other, steps=one.steps, rate_changes=one.rate_changes, weight_edits=one.weight_edits) != one:
         return 0
     forks = [step for step, _ in set(one.rate_changes) ^ set(other.rate_changes)]
+    # A step's saved state has that step's edits in it.
+    forks += [max(0, step - 1) for step, _, _ in set(one.weight_edits) ^ set(other.weight_edits)]
     return min(one.steps, other.steps, *forks)
 
 

@@ -1,15 +1,12 @@
-"""A cost drives training, but people judge by other numbers: rows right, or the error in the target's units.
-
-And no number means much without the baseline: what a model that ignores its inputs would get.
-"""
+"""A cost drives training, but people judge by other numbers: rows right, or the error in the target's units."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.model import Model
-from ..core.network import outputs
-from ..data.prepared import Prepared, Rows, Transform
+from ..data.prepared import Rows, Transform
+from .blocks import BLOCK_NUMBERS, outputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +46,16 @@ def judge(model: Model, transform: Transform, parameters: np.ndarray, rows: Rows
 
 
 def mean_costs(model: Model, z: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Each run's mean cost for the outputs z, which this overwrites."""
+    """Each run's mean cost for the outputs z."""
+    rows = y.shape[1]
+    width, total = max(1, BLOCK_NUMBERS // model.outputs), np.zeros(len(z), z.dtype)
     with np.errstate(all="ignore"):
-        return model.cost(z).measure(y) / y.shape[1]
+        for start in range(0, rows, width):
+            block = slice(start, start + width)
+            total += model.cost.measure(z[..., block], y[:, block])[0] * (min(width, rows - start) / rows)
+    return total
 
 
-def baseline_cost(prepared: Prepared) -> float:
-    """The training cost of always guessing the mean, or always giving each class its share of the rows."""
-    train = prepared.train
-    if not prepared.transform.classes:
-        return float(train.actual.var() / prepared.transform.cost_unit)
-    shares = np.bincount(train.actual.astype(int)) / len(train)
-    shares = shares[shares > 0]
-    return float(-(shares * np.log(shares)).sum())
+def costs_of(model: Model, parameters: np.ndarray, rows: Rows) -> np.ndarray:
+    """The cost alone, for each parameter vector."""
+    return mean_costs(model, outputs(model, parameters, rows.x), rows.y)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import Run
-from engine.runs.scores import baseline_cost
 from engine.work import Work
 
 from ..player.pacing import Failure
@@ -44,12 +43,10 @@ class TestCosts:
         missing = [
             cell * self.cell for cell in range(frames.steps[-1] // self.cell) if cell not in self.known
         ]
-        for descent in self.track.run.replay(missing):
-            self.known[descent.step // self.cell] = (
-                descent.step,
-                self.track.judge(descent.parameters, rows)[0].cost,
-            )
-            yield descent.step / frames.steps[-1]
+        costs = yield from self.track.run.costs_on(rows, missing)
+        self.known |= {
+            step // self.cell: (step, cost) for step, cost in zip(missing, costs.tolist(), strict=True)
+        }
 
     def points(self) -> np.ndarray:
         """2 x points: steps, and costs."""
@@ -65,8 +62,8 @@ class CostPanel(Panel):
         )
         self.tracks, self.log, self.is_race = tracks, log, len(tracks) > 1
         lead = tracks[0].run
-        self.unit = 1.0 if self.is_race else lead.prepared.transform.cost_unit
-        self.baseline = baseline_cost(lead.prepared) * self._factor(lead)
+        self.unit = 1.0 if self.is_race else lead.cost_unit
+        self.baseline = lead.baseline * self._factor(lead)
         self.steps = max(track.run.settings.steps for track in tracks)
         self.test = None if self.is_race or tracks[0].test is None else TestCosts(tracks[0])
         self.ghost = ghost and self._curve(
@@ -74,7 +71,7 @@ class CostPanel(Panel):
         )
 
     def _factor(self, run: Run) -> float:
-        return run.prepared.transform.cost_unit / self.unit
+        return run.cost_unit / self.unit
 
     def _curve(self, run: Run, costs: np.ndarray, name: str, color: str, dash: str = "solid") -> Curve:
         nan_at = Failure.of(costs).nan_at

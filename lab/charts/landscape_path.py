@@ -4,7 +4,6 @@ import numpy as np
 
 from engine import Run
 from engine.landscape import Landscape, Pair
-from engine.runs.run import SLICE_SECONDS
 from engine.work import Work
 
 from ..player.panel import Frames
@@ -30,16 +29,11 @@ class Path:
 
     def extend(self, frames: Frames) -> Work[None]:
         """Take what the frames have, and replay the rest."""
-        given, run = self._given(frames), self.run
-        for step in kept_steps(frames.steps[-1]):
-            if step in given:
-                self.known[step] = given[step]
-            elif step not in self.known:
-                pauses = range(run.checkpoints.before(step)[0], step, max(1, int(SLICE_SECONDS / run.effort)))
-                for descent in run.replay([*pauses[1:], step]):
-                    point = descent.parameters[0, self.pair]
-                    yield step / frames.steps[-1]
-                self.known[step] = point
+        given, kept = self._given(frames), kept_steps(frames.steps[-1])
+        self.known |= {step: given[step] for step in kept if step in given}
+        for step in kept:
+            if step not in self.known:
+                self.known[step] = (yield from self.run.visiting([step]))[0, self.pair]
 
     def through(self, frames: Frames) -> tuple[np.ndarray, np.ndarray]:
         """The steps up to the last frame, and their points x 2."""

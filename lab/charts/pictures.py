@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.core.network import outputs
 from engine.data.prepared import Rows
+from engine.runs.blocks import outputs
 from engine.runs.scores import Score
 
 from ..player.panel import Drawing, Figure, Frames, Mark, Panel, Track, chart_text

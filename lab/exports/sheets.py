@@ -10,8 +10,7 @@ import numpy as np
 
 from engine import Run
 from engine.equation import original_weights, output_names
-from engine.runs.run import SLICE_SECONDS, training
-from engine.runs.scores import judge
+from engine.runs.run import training
 from engine.work import Work, part
 
 # A test cost takes a pass over the test rows, so a long run has one only every so many steps.
@@ -35,15 +34,9 @@ def history(run: Run) -> Work[bytes]:
 def _test_costs(run: Run) -> Work[dict[int, np.floating]]:
     if (rows := run.prepared.test) is None:
         return {}
-    steps, costs = run.settings.steps, {}
-    wanted = {*range(0, steps, math.ceil(steps / MOST_TEST_COSTS)), steps - 1}
-    pauses = range(0, steps, max(1, int(SLICE_SECONDS / run.effort)))
-    for descent in run.replay(sorted(wanted.union(pauses))):
-        if descent.step in wanted:
-            [score] = judge(run.model, run.prepared.transform, descent.parameters, rows)
-            costs[descent.step] = run.model.dtype.type(score.cost)
-        yield descent.step / steps
-    return costs
+    steps = run.last_step
+    wanted = sorted({*range(0, steps, math.ceil(steps / MOST_TEST_COSTS)), steps - 1})
+    return dict(zip(wanted, (yield from run.costs_on(rows, wanted)), strict=True))
 
 
 def weights(run: Run) -> Work[bytes]:

@@ -1,9 +1,8 @@
 """The lessons, in order. tests/lab/lessons checks that each run does what its text claims."""
 
 from engine import BuiltIn, Dense, Experiment, Settings
-from engine.core import costs, initializers, naive_costs, network, scalers
+from engine.core import costs, initializers, layers, naive_costs, network, penalties, scalers
 from engine.core.descent import Descent
-from engine.core.penalties import Penalty
 from engine.data import splitting
 from engine.data.builtin import LAB_RUNS
 
@@ -107,7 +106,7 @@ TOO_SLOW = Lesson(
             solution={"steps": 4000},
         ),
     ),
-    code=(Descent._descend,),
+    code=(Descent.update,),
     shows_test_rows=False,
 )
 
@@ -140,7 +139,7 @@ RAW_INPUTS = Lesson(
             shows_limit=True,
         ),
     ),
-    code=(network.Network.backpropagate, costs.SquaredError),
+    code=(layers.Linear.backward, costs.SquaredError.of_rows),
 )
 
 MIN_MAX = Lesson(
@@ -251,7 +250,7 @@ DEEPER = Lesson(
             solution={"scale_target": True, "learning_rate": 0.1},
         ),
     ),
-    code=(network.HiddenLayer.backward, network.Network.backpropagate),
+    code=(network.Network.backward, layers.Linear.backward),
 )
 
 INITIALIZATION = Lesson(
@@ -264,7 +263,7 @@ INITIALIZATION = Lesson(
         Question("stuck", STUCK, ("steps",), ARRIVAL, other=STUCK.changed(seed=0)),
         Challenge("challenge", STUCK, ("seed", "steps"), {"goal": 0.05}, _low_cost, {"seed": 5}),
     ),
-    code=(initializers.deviation, initializers.first_parameters),
+    code=(initializers.deviation, initializers.drawn_parameters),
     in_lecture=False,
 )
 
@@ -289,7 +288,7 @@ OVERFITTING = Lesson(
             solution={"steps": 200},
         ),
     ),
-    code=(Penalty,),
+    code=(penalties.penalized,),
     in_lecture=False,
 )
 

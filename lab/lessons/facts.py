@@ -7,10 +7,9 @@ import numpy as np
 
 import engine
 from engine import Run
-from engine.core.network import outputs
 from engine.equation import equation
+from engine.runs.blocks import outputs
 from engine.runs.run import training
-from engine.runs.scores import baseline_cost
 from engine.work import Work
 
 Facts = dict[str, Any]
@@ -42,7 +41,7 @@ def outline(run: Run) -> Facts:
         "batch": run.batches.size,
         "layers": len(settings.hidden),
         "first_cost": run.score(run.prepared.train, 0).cost,
-        "baseline": baseline_cost(run.prepared),
+        "baseline": run.baseline,
         "diverged_at": run.diverged_at,
         "rises": int(np.count_nonzero(costs[1:] > 1.01 * costs[:-1])),
         "late_low": costs[len(costs) // 2 :].min(),
@@ -73,7 +72,8 @@ def last_finite_weights(run: Run) -> Facts:
 
 def movement(run: Run) -> Facts:
     """How far the first update asks the weights to move, beside the smallest move that their type can record."""
-    first, gradient = run.parameters(0), next(run.replay([0])).gradient()
+    first = run.parameters(0)
+    gradient = run.gradient_at(0, first)
     return {
         "weights": first.size,
         "moved": int(np.count_nonzero(run.parameters() != first)),

@@ -39,7 +39,7 @@ class Failure:
 class Pacing:
     def __init__(self, runs: Sequence[Run], speed: float) -> None:
         clock, failures = Clock(runs), [(run, Failure.of(run.cost_so_far)) for run in runs]
-        self.end = max(clock.shown(run, failure.end(run.settings.steps)) for run, failure in failures)
+        self.end = max(clock.shown(run, failure.end(run.planned_end)) for run, failure in failures)
         marks = [
             clock.shown(run, step)
             for run, failure in failures

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine import Experiment, Message
-from engine.diagnosis.fixes import describe_change
+from engine.wording import describe_setting
 
 from .. import race
 from ..charts import landscape, style
@@ -28,7 +28,7 @@ def labels(experiments: Sequence[Experiment], language: str) -> list[str]:
             return Message(f"ui.choice.{name}.{value}").sentence(language)
         if name == "learning_rate":
             return Message("chart.cost.rate", rate=value).sentence(language)
-        return describe_change(name, value).sentence(language)
+        return describe_setting(name, value).sentence(language)
 
     differing.sort(key=lambda name: name not in _NAMED)
     return [", ".join(words(name, getattr(one, name)) for name in differing) for one in lineup]

@@ -11,7 +11,7 @@ from pydantic import Field
 from engine import Message, Run
 from engine.checking import Checked
 from engine.messages import sentences
-from engine.runs.run import SLICE_SECONDS, training
+from engine.runs.run import training
 from engine.work import Work
 
 from ..cache import Cache
@@ -122,17 +122,11 @@ class Show:
         for track in self.tracks:
             run = track.run
             own = [self.clock.own(run, step) for step in steps]
-            pauses = range(
-                run.checkpoints.before(own[0])[0], own[-1], max(1, int(SLICE_SECONDS / run.effort))
-            )
-            wanted, parameters, gradients = set(own), {}, {}
-            for descent in run.replay(sorted(wanted.union(pauses[1:]))):
-                if descent.step in wanted:
-                    parameters[descent.step] = descent.parameters[0].copy()
-                    gradients[descent.step] = descent.gradient()[0] if with_gradients else ()
-                yield descent.step / max(1, own[-1])
-            stacked = [np.array([at[step] for step in own]) for at in (parameters, gradients)]
-            found.append(Frames(track, own, stacked[0], stacked[1], steps))
+            parameters, gradients = (yield from run.visiting(own)), []
+            for step, at_step in zip(own, parameters, strict=True) if with_gradients else ():
+                gradients.append(run.gradient_at(step, at_step))
+                yield 1.0
+            found.append(Frames(track, own, parameters, np.array(gradients), steps))
         return found
 
     def batch(

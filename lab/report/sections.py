@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from engine import BuiltIn, Message, Run, Settings
-from engine.checking import choices
+from engine import BuiltIn, Message, Run
 from engine.data.prepared import Rows
 from engine.experiment import Source
 from engine.messages import format_number
+from engine.wording import describe_value
 
 from .. import links
 from ..card import Card
@@ -87,8 +87,11 @@ class Sections:
 
     def settings(self) -> Markup:
         rows = []
-        for name in links.SETTINGS:
-            cells = [self._setting(run.settings, name) for run in self.runs]
+        in_use = {name for run in self.runs for name in links.written_settings(run.settings)}
+        for name in filter(in_use.__contains__, links.SETTINGS):
+            cells = [
+                describe_value(name, getattr(run.settings, name)).sentence(self.language) for run in self.runs
+            ]
             differs = len(set(cells)) > 1
             rows.append([self.say(f"ui.field.{name}"), *(tag("mark", c) if differs else c for c in cells)])
         if isinstance(self.source, BuiltIn) and self.source.is_shape:
@@ -97,25 +100,6 @@ class Sections:
                     [self.say(f"ui.field.{name}"), *[_in_full(getattr(self.source, name))] * len(self.runs)]
                 )
         return self.section("settings", table(self.header, rows))
-
-    def _setting(self, settings: Settings, name: str) -> str:
-        value = getattr(settings, name)
-        if choices(Settings, name):
-            return self.say(f"ui.choice.{name}.{value}")
-        if isinstance(value, bool) or name == "start":
-            return self.words("yes" if value else "no")
-        if name == "hidden":
-            parts = [
-                self.words(
-                    "layer", units=one.units, activation=Message(f"ui.choice.activation.{one.activation}")
-                )
-                for one in value
-            ]
-        elif name == "rate_changes":
-            parts = [self.words("rate_change", step=step, rate=_in_full(rate)) for step, rate in value]
-        else:
-            return self.say("ui.all_rows") if value is None else _in_full(value)
-        return ", ".join(parts) or self.words("none")
 
     def data(self, with_rows: bool) -> Markup:
         """The lowest and highest values are cells of the table, and notes quote cells, so both count as rows."""

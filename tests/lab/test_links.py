@@ -8,7 +8,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from engine import BuiltIn, Dense, Experiment, ReadOptions, Settings, Upload
+from engine import BuiltIn, Dense, Derived, Experiment, ReadOptions, Settings, Upload
 from engine.checking import choices
 from engine.data.builtin import STARTING_SETTINGS
 from engine.data.generated import SHAPES
@@ -27,6 +27,7 @@ rates, names = (
     st.text(max_size=8) | st.sampled_from(["none", "a&b=c#", "1,2:3", "%20+"]),
 )
 numbers = tuples(st.floats(allow_nan=False, allow_infinity=False), fewest=1)
+shares = st.just(0.0) | st.floats(0, 1, exclude_max=True)
 settings = st.builds(
     Settings,
     **{name: st.sampled_from(choices(Settings, name)) for name in links.SETTINGS if choices(Settings, name)},
@@ -36,7 +37,25 @@ settings = st.builds(
     steps=st.integers(1, 10**6),
     rate_changes=tuples(st.tuples(st.integers(0, 10**6), rates)),
     batch_size=st.none() | st.integers(1, 10**9),
-    hidden=tuples(st.builds(Dense, st.integers(1, 256), st.sampled_from(choices(Dense, "activation")))),
+    hidden=tuples(
+        st.builds(
+            Dense,
+            st.integers(1, 256),
+            st.sampled_from(choices(Dense, "activation")),
+            st.sampled_from(choices(Dense, "norm")),
+            shares,
+        )
+    ),
+    momentum=shares,
+    beta2=st.none() | shares,
+    clip_norm=st.none() | rates,
+    patience=st.none() | st.integers(1, 99),
+    log_target=st.booleans(),
+    derived=tuples(
+        st.builds(Derived, st.just("sin"), names) | st.builds(Derived, st.just("product"), names, names)
+    ),
+    start_norms=st.none() | tuples(tuples(numbers)),
+    weight_edits=tuples(st.tuples(st.integers(0, 99), st.integers(0, 99), st.floats(-9, 9))),
     start=st.none() | tuples(st.tuples(tuples(numbers, fewest=1), numbers), fewest=1),
     l1=st.floats(0, 1e6),
     l2=st.floats(0, 1e6),
@@ -96,7 +115,7 @@ def test_a_bad_parameter_is_named_and_the_rest_still_load(experiment, text):
     for name in whole.keys() - {"dataset"}:
         found, problems = links.from_query(whole | {name: text})
         again = links.to_query(found)
-        assert {key for key in whole if again[key] != whole[key]} <= {name}
+        assert {key for key in whole if again.get(key) != whole[key]} <= {name}
         assert all(name in str(problem).encode().decode() for problem in problems)
         # What is accepted must be fit to write into the next link.
         assert links.from_query(query_in(sharing.link_to("", again))) == (found, [])
@@ -157,6 +176,35 @@ def test_a_link_gives_back_its_race(first, others):
 def test_the_kept_race_still_means_what_it_did():
     first = Experiment(BuiltIn("iris"), Settings(learning_rate=0.3, seed=2))
     assert race_in(SAMPLES[2]) == [first, first.changed(optimizer="adam", rate_changes=((50, 0.01),))]
+
+
+def test_a_link_with_a_version_means_off_for_the_later_settings_that_it_lacks(monkeypatch):
+    monkeypatch.setitem(STARTING_SETTINGS, "line", Settings(schedule="cosine", clip_norm=1))
+    for version in ("1", "2"):
+        assert links.from_query({"v": version, "dataset": "line"}) == (Experiment(BuiltIn(), Settings()), [])
+    assert links.from_query({"dataset": "line"})[0].settings.schedule == "cosine"
+
+
+def test_the_sample_of_version_2_keeps_its_meaning():
+    link = (ROOT / "tests" / "samples" / "links-v2.txt").read_text("utf-8").strip()
+    expected = Settings(
+        hidden=(Dense(8, "relu", "batch", 0.2), Dense(4, "linear")),
+        learning_rate=0.05,
+        steps=300,
+        optimizer="adam",
+        momentum=0.8,
+        beta2=0.99,
+        schedule="cosine",
+        decay_steps=300,
+        warmup=10,
+        clip_norm=1,
+        class_weights="balanced",
+        validation_fraction=0.25,
+        patience=40,
+        derived=(Derived("square", "x0"), Derived("product", "x0", "x1")),
+        weight_edits=((20, 3, 0.5),),
+    )
+    assert links.from_query(query_in(link)) == (Experiment(BuiltIn("circles"), expected), [])
 
 
 def test_every_parameter_is_documented():

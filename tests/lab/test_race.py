@@ -5,10 +5,8 @@ import pytest
 
 import engine
 from engine import Dense, Experiment, races
-from engine.data.prepared import prepare
 from engine.diagnosis.outcomes import judging
 from engine.rate_map import NORMALIZATIONS, planning, rate_map
-from engine.runs.scores import baseline_cost
 from engine.work import finish
 from lab import links, race
 from lab.charts.rate_map import cell_at
@@ -100,7 +98,7 @@ def test_the_map_does_not_call_a_plateau_converged(name, changes):
         outcomes = grid.outcomes(kind)
         cells = [grid.cells[kind, rate] for rate in grid.rates]
         lowest = min(cell.trained_cost for cell in cells if cell.word in ("improving", "converged"))
-        baseline = baseline_cost(prepare(data, replace(settings, normalization=kind)))
+        baseline = engine.Run(data, replace(settings, normalization=kind)).baseline
         assert outcomes[grid.rates[0]] == "stalled"
         for cell in cells:
             assert cell.word != "converged" or cell.trained_cost < lowest + 0.25 * baseline

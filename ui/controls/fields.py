@@ -1,12 +1,14 @@
 """A widget for each setting, with its line of help."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from engine import Dense, Settings
 from engine.checking import choices
+from engine.settings import about
 from lab import limits
 
 from .. import state
@@ -15,14 +17,6 @@ from .widgets import bound
 
 Edit = Callable[..., Any]
 
-# The engine checks every range and says what is wrong. These only give the arrows a sensible stride.
-_NUMBERS: dict[str, dict[str, Any]] = {
-    "steps": {"step": 100},
-    "seed": {"step": 1},
-    "l1": {"step": 0.001, "format": "%g"},
-    "l2": {"step": 0.001, "format": "%g"},
-    "test_fraction": {"step": 0.05, "format": "%g"},
-}
 _BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 1024)
 
 
@@ -40,9 +34,10 @@ def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -
     if options := choices(Settings, name):
         widget = st.selectbox
         more |= {"options": options, "format_func": _namer(name), "filter_mode": None}
-    elif name in _NUMBERS:
+    elif stride := about(name).stride:
+        # The engine checks every range, and says what is wrong.
         widget = st.number_input
-        more |= _NUMBERS[name]
+        more |= {"step": stride} if isinstance(stride, int) else {"step": stride, "format": "%g"}
     label, help_line = t(f"ui.field.{name}"), t(f"ui.help.{name}")
     bound(
         widget,
@@ -56,7 +51,7 @@ def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -
 
 
 def _batch_size(size: int | None, edit: Edit, **more: Any) -> None:
-    every_row = plain("ui.all_rows")
+    every_row = plain("ui.unset.batch_size")
     sizes = [every_row, *map(str, sorted({*_BATCH_SIZES, size or 1}))]
     bound(
         st.selectbox,
@@ -83,7 +78,7 @@ def layers(settings: Settings, edit: Edit = state.edit) -> None:
             t("ui.layers.units", number=index + 1),
             f"units{index}",
             layer.units,
-            lambda units: put(index, Dense(units, layer.activation)),
+            lambda units: put(index, replace(layer, units=units)),
             min_value=1,
             max_value=limits.MAX_UNITS,
             width=150,
@@ -93,7 +88,7 @@ def layers(settings: Settings, edit: Edit = state.edit) -> None:
             t("ui.field.activation"),
             f"activation{index}",
             layer.activation,
-            lambda activation: put(index, Dense(layer.units, activation)),
+            lambda activation: put(index, replace(layer, activation=activation)),
             options=choices(Dense, "activation"),
             format_func=_namer("activation"),
             filter_mode=None,

@@ -11,8 +11,8 @@ import engine
 from engine import Experiment, InputError, Run, Settings
 from engine.checking import checked
 from engine.diagnosis import suggesting_rate
-from engine.diagnosis.bench import HIGHEST_RATE
 from engine.messages import format_number
+from engine.settings import HIGHEST_RATE
 from engine.stability import is_exact
 from lab import limits
 from lab.session import family

@@ -6,13 +6,15 @@ from functools import cache
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 import engine
 from engine.checking import choices
-from engine.core import network, products
-from engine.runs import sweep
-from engine.runs.scores import judge
+from engine.core.descent import Descent
+from engine.runs import blocks, stepper, sweep, tape
+from engine.runs.inspection import training_pass
+from engine.work import finish
 
 
 @cache
@@ -25,14 +27,25 @@ def any_of(name):
 
 
 datasets = st.sampled_from(["line", "moons", "blobs"]).map(dataset)
-layers = st.builds(engine.Dense, st.integers(1, 5), st.sampled_from(choices(engine.Dense, "activation")))
+layers = st.builds(
+    engine.Dense,
+    st.integers(1, 5),
+    *(st.sampled_from(choices(engine.Dense, name)) for name in ("activation", "norm")),
+    st.sampled_from([0, 0, 0.3]),
+)
 all_settings = st.builds(
     engine.Settings,
     **{name: any_of(name) for name in ("normalization", "optimizer", "init", "precision", "cost_form")},
+    **{name: any_of(name) for name in ("schedule", "cost", "class_weights")},
+    momentum=st.sampled_from([0.9, 0.5]),
+    beta2=st.sampled_from([None, 0.9]),
+    warmup=st.sampled_from([0, 9]),
+    clip_norm=st.sampled_from([None, 0.5]),
+    weight_edits=st.sampled_from([(), (), ((0, 1, 0.5), (40, 0, -2.0))]),
     learning_rate=st.sampled_from([1e-3, 0.1, 30.0]),
     steps=st.integers(1, 300),
     rate_changes=st.sampled_from([(), ((7, 0.05),), ((0, 0.2), (130, 0.01))]),
-    batch_size=st.sampled_from([None, 1, 5, 1000]),
+    batch_size=st.sampled_from([None, 2, 5, 1000]),
     hidden=st.lists(layers, max_size=2).map(tuple),
     l1=st.sampled_from([0, 0.01]),
     l2=st.sampled_from([0, 0.1]),
@@ -41,21 +54,57 @@ all_settings = st.builds(
 
 
 @given(datasets, all_settings)
+@hypothesis_settings(max_examples=150)
 def test_gradients_match_finite_differences(data, settings):
-    settings = replace(settings, precision="float64", batch_size=None, init="normal", normalization="minmax")
+    settings = replace(settings, precision="float64", init="normal", normalization="minmax", clip_norm=None)
     run = engine.Run(data, settings)
-    at, nudges = run.parameters(0), 1e-6 * np.eye(run.model.size)
+    # Away from the kinks at which a norm's first shift of 0 can put a ReLU.
+    at = run.parameters(0) + np.random.default_rng(0).uniform(0.01, 0.1, run.model.size)
+    nudges = 1e-7 * np.eye(run.model.size)
 
     def objective(vectors):
-        costs = [
-            score.cost for score in judge(run.model, run.prepared.transform, vectors, run.prepared.train)
-        ]
         weights = vectors * run.model.weight_mask()
-        return costs + settings.l1 * np.abs(weights).sum(axis=1) + settings.l2 / 2 * (weights**2).sum(axis=1)
+        penalty = settings.l1 * np.abs(weights).sum(axis=1) + settings.l2 / 2 * (weights**2).sum(axis=1)
+        return training_pass(run.model, vectors, run.batches.at(0)).cost + penalty
 
-    numeric = run.model.unpack((objective(at + nudges) - objective(at - nudges)) / 2e-6)
-    for exact, estimated in zip(run.gradients(0), numeric, strict=True):
-        np.testing.assert_allclose(np.vstack(exact), np.vstack(estimated), rtol=1e-4, atol=1e-6)
+    numeric = (objective(at + nudges) - objective(at - nudges)) / 2e-7
+    np.testing.assert_allclose(run.gradient_at(0, at), numeric, rtol=1e-4, atol=1e-5)
+
+
+@given(datasets, all_settings)
+@hypothesis_settings(max_examples=300)
+def test_the_tape_does_what_the_plain_core_does(data, settings):
+    settings = replace(settings, precision="float64", learning_rate=0.01, normalization="zscore", steps=6)
+    # From equal weights, only rounding tells the units apart.
+    run = engine.train(data, replace(settings, init="normal", rate_changes=((3, 0.02),)))
+    parameters, *memory = run.state(0)
+    plain = Descent(run.model, run.rule, parameters, np.zeros_like(parameters), memory)
+    costs = []
+    for k in range(settings.steps):
+        x, y, *masks = run.batches.at(k)
+        costs.append(plain.step(x[:-1], y, run.settings.rate_at(k), k, masks))
+    np.testing.assert_allclose(run.cost, costs, rtol=1e-5)
+    np.testing.assert_allclose(run.parameters(), parameters, rtol=1e-4, atol=1e-3)
+
+
+@given(datasets, all_settings)
+def test_the_training_cost_is_the_score_of_all_training_rows(data, settings):
+    run = engine.train(
+        data, replace(settings, learning_rate=0.01, normalization="zscore", precision="float64")
+    )
+    steps = sorted({0, settings.steps // 2, settings.steps})
+    scores = [run.score(run.prepared.train, step).cost for step in steps]
+    np.testing.assert_allclose(finish(run.training_costs(steps)), scores, rtol=1e-7, atol=1e-12)
+
+
+@given(datasets, all_settings, st.integers(0, 60))
+def test_an_edited_weight_forks_the_run_at_its_step(data, settings, step):
+    before = engine.train(data, replace(settings, steps=60, weight_edits=()))
+    edited = replace(before.settings, weight_edits=((step, 1, 7.0),))
+    forked = engine.Run(data, edited, like=before)
+    np.testing.assert_array_equal(forked.cost, engine.train(data, edited).cost)
+    np.testing.assert_array_equal(forked.cost[:step], before.cost[:step])
+    assert forked.parameters(step)[1] == 7
 
 
 @given(datasets, all_settings, st.lists(st.floats(0, 1), min_size=1, max_size=6))
@@ -103,14 +152,14 @@ def test_a_sweep_in_chunks_survives_members_that_go_nan(monkeypatch):
 
 def test_an_epoch_uses_every_row_once_and_the_next_has_a_new_order():
     batches = engine.Run(dataset("line"), engine.Settings(batch_size=10)).batches
-    first, second = (np.concatenate([batches.indexes(step) for step in range(at, at + 5)]) for at in (0, 5))
+    first, second = (np.concatenate([*batches.chosen_rows(at, at + 5)]) for at in (0, 5))
     assert sorted(first) == sorted(second) == list(range(48))
     assert first.tolist() != second.tolist()
 
 
 def test_a_short_last_batch_reports_its_own_mean_cost():
     run = engine.train(dataset("line"), engine.Settings(batch_size=10, steps=5))
-    rows, chosen = run.prepared.train, run.batches.indexes(4)
+    rows, chosen = run.prepared.train, next(run.batches.chosen_rows(4, 5))
     ((weights, bias),) = run.weights(4)
     assert run.cost[4] == pytest.approx(
         np.mean((weights[0] * rows.x[0, chosen] + bias - rows.y[0, chosen]) ** 2)
@@ -122,7 +171,7 @@ def test_the_seed_alone_decides_the_split_first_weights_and_batches():
     other = engine.Run(one.data, replace(one.settings, learning_rate=9, normalization="none"))
     np.testing.assert_array_equal(one.prepared.test.positions, other.prepared.test.positions)
     np.testing.assert_array_equal(one.parameters(0), other.parameters(0))
-    np.testing.assert_array_equal(one.batches.indexes(77), other.batches.indexes(77))
+    np.testing.assert_array_equal(*(next(run.batches.chosen_rows(77, 78)) for run in (one, other)))
 
 
 def test_a_long_run_keeps_a_bounded_number_of_checkpoints():
@@ -140,11 +189,12 @@ def test_a_batch_in_blocks_trains_like_a_whole_one_and_sweeps_exactly(data, sett
     settings = replace(settings, learning_rate=0.01, normalization="zscore", cost_form="stable", l1=0)
     whole = engine.train(data, settings)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(network, "BLOCK_NUMBERS", 1)
-        patch.setattr(network, "FEWEST_BLOCK_ROWS", 4)
-        patch.setattr(products, "MOST_ROWS_FOR_DOT", 3)
+        patch.setattr(blocks, "BLOCK_NUMBERS", 1)
+        patch.setattr(blocks, "FEWEST_BLOCK_ROWS", 4)
+        patch.setattr(tape, "MOST_COLUMNS_FOR_DOT", 3)
+        patch.setattr(stepper, "_IDLE", {})
         single, member = engine.train(data, settings), engine.sweep(data, settings, [1e30, 0.01])[1]
-        assert isinstance(next(single.replay([0])).networks[single.batches.size], network.Blockwise)
+        assert len(blocks.row_blocks(single.model, single.batches.size)) > 1 or single.model.spans_rows
     np.testing.assert_allclose(single.cost, whole.cost, rtol=1e-9)
     np.testing.assert_allclose(single.parameters(), whole.parameters(), rtol=1e-9, atol=1e-9)
     np.testing.assert_array_equal(member.cost, single.cost)
@@ -154,12 +204,10 @@ def test_a_batch_in_blocks_trains_like_a_whole_one_and_sweeps_exactly(data, sett
 def test_outputs_in_blocks_equal_outputs_at_once(monkeypatch):
     run = engine.train(dataset("blobs"), engine.Settings(hidden=(engine.Dense(4),), steps=9))
     vectors = np.array([run.parameters(step) for step in range(7)])
-    whole = network.outputs(run.model, vectors, run.prepared.train.x)
+    whole = blocks.outputs(run.model, vectors, run.prepared.train.x)
     for numbers in (30, 400):
-        monkeypatch.setattr(network, "BLOCK_NUMBERS", numbers)
-        np.testing.assert_allclose(
-            network.outputs(run.model, vectors, run.prepared.train.x), whole, atol=1e-6
-        )
+        monkeypatch.setattr(blocks, "BLOCK_NUMBERS", numbers)
+        np.testing.assert_allclose(blocks.outputs(run.model, vectors, run.prepared.train.x), whole, atol=1e-6)
 
 
 @pytest.mark.parametrize(

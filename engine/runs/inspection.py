@@ -1,0 +1,71 @@
+"""A slow pass through the core's own layers, which keeps every number on the way for whoever explains them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.activations import Activation
+from ..core.layers import Layer, Linear
+from ..core.model import Model
+from ..core.network import Network
+from .batches import Batch
+
+
+@dataclass(eq=False)
+class Stage:
+    """One layer's part in a pass. Arrays are [runs x] features x rows."""
+
+    layer: Layer
+    number: int  # of the linear layer that it is or follows, from 1
+    input: np.ndarray
+    output: np.ndarray
+    gradient: np.ndarray | None = None  # of the cost by its output, after a backward pass
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    stages: list[Stage]
+    cost: np.ndarray
+    gradient: np.ndarray  # shaped like the parameters, with no penalty or clipping
+
+
+def forward_pass(model: Model, parameters: np.ndarray, x: np.ndarray) -> list[Stage]:
+    """As in a prediction. x is as in `Rows`, with its line of ones."""
+    return _forward(Network(model, parameters), x)
+
+
+def hidden_outputs(model: Model, parameters: np.ndarray, x: np.ndarray) -> list[np.ndarray]:
+    """[runs x] units x rows for each hidden layer."""
+    return [
+        stage.output for stage in forward_pass(model, parameters, x) if isinstance(stage.layer, Activation)
+    ]
+
+
+def training_pass(model: Model, parameters: np.ndarray, batch: Batch) -> Pass:
+    """As in a step, forward and backward, with `run.batches.at(step)`."""
+    x, y, *masks = batch
+    gradient = np.zeros_like(parameters)
+    network = Network(model, parameters.copy(), gradient, training=True)
+    network.use_masks(masks)
+    stages = _forward(network, x)
+    with np.errstate(all="ignore"):
+        cost, sent_back = model.cost.measure(stages[-1].output, y)
+        for stage in reversed(stages):
+            stage.gradient, sent_back = sent_back, stage.layer.backward(sent_back)
+    return Pass(stages, cost, gradient)
+
+
+def scoring_gradient(model: Model, parameters: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The gradient of the cost that a score reports: with no dropout, and with running averages."""
+    network = Network(model, parameters, gradient := np.zeros_like(parameters))
+    network.backward(model.cost.measure(network.forward(x[:-1]), y)[1])
+    return gradient
+
+
+def _forward(network: Network, x: np.ndarray) -> list[Stage]:
+    stages, signal, number = [], x[:-1], 0
+    with np.errstate(all="ignore"):
+        for layer in network.layers:
+            number += isinstance(layer, Linear)
+            stages.append(Stage(layer, number, signal, signal := layer.forward(signal)))
+    return stages

@@ -1,0 +1,145 @@
+"""The one training loop: the core's step, replayed from a tape. It can start from any state, with one run or many.
+
+Runs that differ only in their rates share each NumPy call. A state is (1 + memories) x runs x size: the parameters,
+then what the optimizer remembers.
+"""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from cachetools import LRUCache
+
+from ..core.descent import Descent, Rule
+from ..core.model import Model
+from .batches import Batch
+from .blocks import row_blocks
+from .tape import StepNumber, Tape
+
+# Recording takes as long as some dozens of steps, so steppers are kept for the next run of the same shape.
+KEPT_BYTES = 64 * 2**20
+TAPE_BYTES = 100_000  # for its calls, beside its arrays
+
+_IDLE: LRUCache[Any, "Stepper"] = LRUCache(KEPT_BYTES, lambda stepper: stepper.nbytes)
+_LOCK = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """What some steps in a row came to. Each array begins with steps x runs."""
+
+    costs: np.ndarray  # each batch's mean cost, before its update
+    lengths: np.ndarray  # of the gradient before clipping, where there is clipping
+    trail: np.ndarray | None  # the parameters after each update, if asked for
+
+
+class Stepper:
+    def __init__(self, model: Model, rule: Rule, runs: int) -> None:
+        self.model, self.rule, self.runs = model, rule, runs
+        self.state = np.zeros((1 + len(rule.optimizer.memories), runs, model.size), model.dtype)
+        self.gradient = np.zeros((runs, model.size), model.dtype)
+        self.rates, self.report = np.zeros((runs, 1), model.dtype), np.zeros((2, runs, 1), model.dtype)
+        self.tapes: dict[tuple[int, bool], Tape] = {}
+
+    @property
+    def nbytes(self) -> int:
+        return 2 * self.state.nbytes + sum(tape.nbytes + TAPE_BYTES for tape in self.tapes.values())
+
+    def advance(
+        self, batches: Iterable[Batch], steps: np.ndarray, rates: np.ndarray, with_trail: bool
+    ) -> Stretch:
+        """Make these steps from `self.state`, each with its batch and its line of `rates`."""
+        reports = np.full((len(steps), *self.report.shape), np.nan, self.model.dtype)
+        trail = np.full((len(steps), *self.gradient.shape), np.nan, self.model.dtype) if with_trail else None
+        # Once every weight is NaN, nothing can ever change again.
+        if not np.isnan(self.state[0]).all():
+            with np.errstate(all="ignore"):
+                self._descend(batches, steps, rates.astype(self.model.dtype)[..., None], reports, trail)
+        return Stretch(reports[:, 0, :, 0], reports[:, 1, :, 0], trail)
+
+    def _descend(
+        self,
+        batches: Iterable[Batch],
+        steps: np.ndarray,
+        rates: np.ndarray,
+        reports: np.ndarray,
+        trail: np.ndarray | None,
+    ) -> None:
+        self.gradient[...], self.rates[...] = 0, rates[0]
+        varies, report, bound, numbers = (rates != rates[0]).any(), self.report, None, None
+        for index, batch in enumerate(batches):
+            if batch is not bound:
+                bound, blocks = batch, row_blocks(self.model, batch[1].shape[1])
+                tape = self._tape(0 if len(blocks) > 1 else batch[1].shape[1], updates=True)
+                tape.bind(batch if len(blocks) == 1 else ())
+                in_blocks, replay = len(blocks) > 1, tape.replay
+                if numbers is None and tape.step_numbers:
+                    numbers = np.zeros((len(steps), len(tape.numbers)), self.model.dtype)
+                    numbers.T[: len(tape.step_numbers)] = [one.of_steps(steps) for one in tape.step_numbers]
+            if in_blocks:
+                self._backpropagate_in_blocks(batch, blocks)
+            if varies:
+                self.rates[...] = rates[index]
+            if numbers is not None:
+                tape.numbers[...] = numbers[index]
+            replay()
+            reports[index] = report
+            if trail is not None:
+                trail[index] = self.state[0]
+
+    def _backpropagate_in_blocks(self, batch: Batch, blocks: tuple[slice, ...]) -> None:
+        """The batch's cost and gradient are the means of its blocks', weighted by their rows."""
+        gradient, total_cost, rows = (
+            np.zeros_like(self.gradient),
+            np.zeros_like(self.report[0]),
+            blocks[-1].stop,
+        )
+        for block in blocks:
+            tape = self._tape(block.stop - block.start, updates=False)
+            tape.bind([array[:, block] for array in batch])
+            tape.replay()
+            gradient += self.gradient * ((block.stop - block.start) / rows)
+            total_cost += self.report[0] * (block.stop - block.start)
+        self.gradient[...], self.report[0] = gradient, total_cost / rows
+
+    def _tape(self, rows: int, updates: bool) -> Tape:
+        """A whole step; or only its backward pass; or, with no rows, only its update."""
+        if (rows, updates) not in self.tapes:
+            self.tapes[rows, updates] = self._record(rows, updates)
+        return self.tapes[rows, updates]
+
+    def _record(self, rows: int, updates: bool) -> Tape:
+        model, tape = self.model, Tape(self.model.dtype)
+        # A single run drops the axis of runs, which NumPy handles faster.
+        own = 0 if self.runs == 1 else slice(None)
+        parameters, *memory = (tape.given(line[own]) for line in self.state)
+        descent = Descent(model, self.rule, parameters, tape.given(self.gradient[own]), memory)
+        cost, length = tape.given(self.report[0, own][..., 0]), tape.given(self.report[1, own])
+        rate = tape.given(self.rates.reshape(()) if self.runs == 1 else self.rates)
+        k: Any = StepNumber()
+        if rows:
+            x, y = tape.input((model.inputs, rows), ends_in_ones=True), tape.input((model.outputs, rows))
+            masks = [tape.input((layer.units, rows)) for layer in model.hidden if layer.dropout]
+            cost[...] = descent.step(x, y, rate, k, masks) if updates else descent.backpropagate(x, y, masks)
+        else:
+            descent.update(rate, k)
+        if updates and self.rule.clip_norm:
+            length[...] = descent.unclipped_length
+        return tape.finish()
+
+
+@contextmanager
+def borrowed(model: Model, rule: Rule, runs: int) -> Iterator[Stepper]:
+    """A stepper that no other thread is using."""
+    with _LOCK:
+        stepper = _IDLE.pop((model, rule, runs), None)
+    stepper = stepper or Stepper(model, rule, runs)
+    yield stepper
+    for tape in stepper.tapes.values():
+        tape.unbind()
+    if stepper.nbytes <= KEPT_BYTES // 2:
+        with _LOCK:
+            _IDLE[model, rule, runs] = stepper
