@@ -5,6 +5,7 @@ A derived input is chosen from the kinds below. No text is ever evaluated.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -51,4 +52,6 @@ class Derived(Checked):
     def values(self, *columns: np.ndarray) -> np.ndarray:
         """Not finite where there is no such value, as for the log of 0."""
         with np.errstate(all="ignore"):
-            return columns[0] ** POWERS[self.kind] if self.kind in POWERS else _FUNCTIONS[self.kind](*columns)
+            if self.kind in POWERS:  # Multiplying is many times faster than np.power.
+                return reduce(np.multiply, columns * POWERS[self.kind])
+            return _FUNCTIONS[self.kind](*columns)

@@ -6,8 +6,10 @@ the two until the visitor comes back.
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from engine import BuiltIn, Experiment, InputError
+from engine.data.prepared import prepare
 from engine.races import LINEUPS
 
 from . import links, presentation
@@ -15,6 +17,8 @@ from .presentation import Query
 from .session import Session
 
 PAGES = ("playground", "data", "compare", "lessons")
+# The settings that a table can refuse, as they are when off.
+_TRANSFORMS: dict[str, Any] = {"derived": (), "log_target": False}
 _MISFIT_START = (
     "settings.start_layers",
     "settings.start_shape",
@@ -80,16 +84,26 @@ def _parsed(query: tuple[tuple[str, str], ...]) -> tuple[Experiment, list[InputE
 
 
 def _fitted(session: Session, query: Query) -> tuple[Experiment, list[InputError]]:
-    """Two parameters can be judged only against the table. An upload's may not be here yet, so it keeps them."""
+    """Some parameters can be judged only against the table. An upload's may not be here yet, so it keeps them."""
     found, faults = _parsed(tuple(query.items()))
     if not isinstance(source := found.source, BuiltIn):
         return found, faults
-    if source.left_out:
-        try:
-            session.dataset(source)
-        except InputError as problem:
-            faults = [*faults, InputError("ui.link.ignored", name="left_out", problem=problem)]
-            found = replace(found, source=replace(source, left_out=()))
+    fitting = replace(source, left_out=(), gaps=(), drop_repeats=False)
+    for name in ("left_out", "gaps", "drop_repeats"):
+        if value := getattr(source, name):
+            try:
+                session.dataset(tried := replace(fitting, **{name: value}))
+                fitting = tried
+            except InputError as problem:
+                faults = [*faults, InputError("ui.link.ignored", name=name, problem=problem)]
+    found = replace(found, source=fitting)
+    for name, off in _TRANSFORMS.items():
+        if value := getattr(found.settings, name):
+            try:
+                prepare(session.dataset(fitting), replace(found.settings, **_TRANSFORMS | {name: value}))
+            except InputError as problem:
+                faults = [*faults, InputError("ui.link.ignored", name=name, problem=problem)]
+                found = found.changed(**{name: off})
     if found.settings != (drawn := found.settings.with_drawn_weights()):
         try:
             session.run(found)

@@ -90,7 +90,8 @@ def grounds(tracks: Sequence[Track], pair: Pair | None = None) -> list[Ground]:
         data, settings = track.run.data, track.run.settings
         target_is_scaled = settings.scale_target and not data.classes and settings.normalization != "none"
         rows = track.run.prepared.train.positions.tobytes() if len(tracks) > 1 else None
-        key = id(data), rows, settings.normalization, target_is_scaled, settings.hidden
+        transforms = settings.derived, track.run.prepared.transform.log_target
+        key = id(data), rows, settings.normalization, target_is_scaled, settings.hidden, *transforms
         groups.setdefault(key, []).append(index)
     return [Ground(tracks, members, pair) for members in groups.values()]
 

@@ -28,6 +28,18 @@ def test_a_lessons_columns_are_not_judged_against_another_table(session):
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("gaps", '[["z",1]]'), ("derived", "log:x0"), ("derived", "sin:z"), ("log_target", "true")],
+)
+def test_what_the_table_refuses_is_reported_and_the_rest_of_the_link_opens(session, name, text):
+    link = {"dataset": "plane", "steps": "7", "drop_repeats": "true", "derived": "square:x1"}
+    link |= {"dataset": "moons"} if text == "log:x0" else {}
+    assert [problem.values["name"] for problem in address.problems(session, link | {name: text})] == [name]
+    opened = address.experiment(session, link | {name: text})
+    assert len(session.run(opened).cost) == 7 and opened.source.drop_repeats
+
+
 def test_pinned_runs_follow_an_experiment_on_their_table_only(session):
     assert address.to_experiment(session, RACE, IRIS.changed(learning_rate=3))["race"] == RACE["race"]
     assert "race" not in address.to_experiment(session, RACE, Experiment.starting("wine"))
