@@ -18,6 +18,8 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 ROOT = Path(__file__).parent.parent
 STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
+# A name for loopback that a browser does not trust, as it does not trust a classroom's plain-HTTP address.
+CLASSROOM_HOST = "classroom.test"
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 40_000))
 
 
@@ -80,7 +82,9 @@ def chromium() -> Iterator[Browser]:
     path = next(filter(None, map(shutil.which, names)), None)
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        flags = ["--disable-gpu", "--disable-quic", "--no-proxy-server"]
+        flags.append(f"--host-resolver-rules=MAP {CLASSROOM_HOST} 127.0.0.1")
+        yield playwright.chromium.launch(executable_path=path, args=flags)
 
 
 def player(page: Page) -> Locator:

@@ -37,7 +37,9 @@ def new_page(browser):
         page.on(
             "request",
             lambda request: (
-                request.url.startswith(("http://127.0.0.1", "data:", "blob:", "file:"))
+                request.url.startswith(
+                    ("http://127.0.0.", f"http://{harness.CLASSROOM_HOST}:", "data:", "blob:", "file:")
+                )
                 or faults.append(request.url)
             ),
         )

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import player, press, settle
+from benchmarks.harness import CLASSROOM_HOST, player, press, settle
 
 ROWS = "=1+1,<b>x</b>\n" + "".join(f"{n},{3 * n - 40 + n % 3}\n" for n in range(30))
 
@@ -88,3 +88,40 @@ def test_an_upload_predicts_and_its_saved_file_opens_for_somebody_else(server, n
     expect(player(other)).to_have_attribute("data-run", player(owner).get_attribute("data-run"))
     expect(other.get_by_role("dialog")).to_have_count(0)
     assert parse_qs(urlsplit(other.url).query) == parse_qs(urlsplit(owner.url).query)
+
+
+def pasted(page):
+    page.goto("data:text/html,<textarea autofocus></textarea>")
+    page.locator("textarea").press("Control+v")
+    return page.locator("textarea").input_value()
+
+
+def test_copy_takes_the_task_as_typed_on_plain_http_and_no_task_goes_in_unseen(server, page):
+    page.goto(f"http://{CLASSROOM_HOST}:{server.port}/?dataset=iris")
+    assert not page.evaluate("isSecureContext")
+    open_tool(page, "share")
+    page.get_by_text("For teachers").click()
+    page.get_by_role("textbox", name="A task to show").press_sequentially("왜 a+b & c?")
+    press(page, "Copy")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    press(page, "Close")
+    open_tool(page, "share")
+    expect(page.get_by_role("textbox", name="A task to show")).to_be_visible()
+    query = parse_qs(urlsplit(pasted(page)).query)
+    assert (query["dataset"], query["assignment"]) == (["iris"], ["왜 a+b & c?"])
+
+
+def test_the_link_of_a_race_of_one_opens_that_race(server, page):
+    page.goto(f"{server.url}/compare?dataset=iris&race=learning_rate=0.07")
+    open_tool(page, "share")
+    shown = player(page).get_attribute("data-run")
+    page.goto(page.locator(".st-key-share-link code").inner_text())
+    expect(player(page)).to_have_attribute("data-run", shown)
+
+
+def test_a_second_report_has_the_notes_that_were_typed_last(server, page, tmp_path):
+    page.goto(f"{server.url}/?dataset=line")
+    open_tool(page, "share", "Report")
+    for notes in ("First thoughts.", "Second thoughts."):
+        page.get_by_role("textbox", name="Your notes").fill(notes)
+        assert notes in download(page, "Download the report", tmp_path).read_text("utf-8")

@@ -1,0 +1,99 @@
+"""Nothing that a visitor has open is lost on the way from one page to another."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import player, press, settle, upload
+
+RACE = "learning_rate=0.07|learning_rate=0.3"
+
+
+def table(column, rows):
+    numbers = np.random.default_rng(0).integers(0, 999, (rows, 6))
+    return "\n".join(
+        [f"{column},b,c,d,e,price", *(",".join(map(str, row)) for row in numbers.tolist())]
+    ).encode()
+
+
+def go_to(page, name):
+    settle(page)
+    page.get_by_role("link", name=name, exact=True).click()
+    settle(page)
+
+
+def test_a_lesson_keeps_its_controls_and_gives_back_the_teachers_race(server, page):
+    page.goto(f"{server.url}/compare?dataset=iris&race={RACE}&hide=learning_rate&assignment=Why")
+    expect(player(page)).to_have_attribute("data-step", "0")
+    shown = player(page).get_attribute("data-run")
+    go_to(page, "Lessons")
+    page.locator(".st-key-open-overshoot button").click()
+    expect(page.get_by_role("slider", name=re.compile("Learning rate"))).to_be_attached()
+    go_to(page, "Compare")
+    expect(player(page)).to_have_attribute("data-run", shown)
+    query = parse_qs(urlsplit(page.url).query)
+    assert [query[name] for name in ("race", "hide", "assignment")] == [[RACE], ["learning_rate"], ["Why"]]
+
+
+def test_leaving_out_a_lessons_column_brings_no_complaint(server, page):
+    page.goto(f'{server.url}/lessons?lesson=raw-inputs&part=3&left_out=["Volume"]')
+    expect(player(page)).to_be_visible()
+    settle(page)
+    expect(page.get_by_text("no column named")).to_have_count(0)
+
+
+def test_a_click_on_the_map_keeps_the_pinned_race(server, page):
+    page.goto(f"{server.url}/compare?dataset=line&tab=map&race={RACE}")
+    expect(chart := page.locator(".st-key-map .nsewdrag").first).to_be_visible()
+    settle(page)
+    chart.hover(force=True)
+    chart.click(force=True, delay=50)
+    expect(player(page)).to_be_visible()
+    assert (urlsplit(page.url).path, parse_qs(urlsplit(page.url).query)["race"]) == ("/", [RACE])
+
+
+@pytest.mark.parametrize("path", ["data", "compare"])
+def test_hidden_controls_are_offered_on_no_other_page(server, page, path):
+    page.goto(f"{server.url}/{path}?dataset=iris&hide=dataset,normalization,learning_rate,settings")
+    expect(page.get_by_role("heading").or_(player(page)).first).to_be_visible()
+    settle(page)
+    offered = "input[type=file], [role=combobox], [data-testid=stNumberInput], [data-testid=stButtonGroup]"
+    assert (
+        page.get_by_test_id("stMain").locator(f":is({offered}):not(.st-key-header *)").all_inner_texts() == []
+    )
+
+
+@pytest.mark.parametrize("slowly", [False, True])
+def test_a_second_upload_during_the_first_is_opened_too(server, page, slowly):
+    page.goto(server.url)
+    expect(player(page)).to_be_visible()
+    settle(page)
+    upload(page, "first.csv", table("apples", 300_000))
+    expect(page.get_by_test_id("stSpinner")).to_be_visible()
+    second = table("pears", 20_000 if slowly else 50)
+    if slowly:
+        # It is still on its way when the first is done.
+        conditions = {
+            "offline": False,
+            "latency": 0,
+            "downloadThroughput": -1,
+            "uploadThroughput": len(second) / 8,
+        }
+        page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", conditions)
+    upload(page, "second.csv", second)
+    expect(page).to_have_url(re.compile("file=second.csv"))
+    expect(player(page)).to_contain_text("pears")
+
+
+def test_opening_a_file_can_be_stopped(server, page):
+    page.goto(f"{server.url}/?dataset=iris")
+    expect(player(page)).to_be_visible()
+    settle(page)
+    upload(page, "large.csv", table("apples", 900_000))
+    press(page, "Stop")
+    expect(page.get_by_test_id("stSpinner")).to_have_count(0)
+    settle(page)
+    assert "dataset=iris" in page.url
