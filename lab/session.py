@@ -164,10 +164,6 @@ def parts_of(runs: Iterable[Run | None]) -> Parts:
     return parts
 
 
-def run_bytes(run: Run) -> int:
-    return _total(parts_of([run]))
-
-
 def _total(parts: Parts) -> int:
     return sum(size for _, size in parts)
 

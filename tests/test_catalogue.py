@@ -59,7 +59,8 @@ class Source:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             return [node.value]
         if isinstance(node, ast.IfExp):
-            return self.values(node.body, depth) + self.values(node.orelse, depth)
+            either = self.values(node.body, depth) + self.values(node.orelse, depth)
+            return ["*"] if "*" in either else either
         if isinstance(node, ast.FormattedValue):
             return self.values(node.value, depth)
         if isinstance(node, ast.JoinedStr):

@@ -8,7 +8,7 @@ import streamlit as st
 from engine import Experiment, InputError, Message, Upload
 from lab.exports.saved import is_saved
 
-from . import arrivals, framing, navigation, reopening, state
+from . import arrivals, framing, internals, navigation, reopening, state
 from .datapage import file_changes, notes, roles, tasks
 from .text import plain, say, t
 from .visitors import visitor
@@ -37,7 +37,8 @@ def receiver(
 
     def hand_over() -> None:
         st.session_state[count] += 1
-        if not (file := st.session_state.get(key)):
+        # A click while the file is being opened calls this again, with a stand-in for the file that was taken.
+        if not isinstance(file := st.session_state.get(key), internals.UploadedFile):
             return
         arrivals.taken(file.file_id)
         try:

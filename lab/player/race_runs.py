@@ -9,7 +9,7 @@ from .. import race
 from ..charts import landscape, style
 from ..charts.cost import CostPanel
 from ..charts.weights import WeightsPanel
-from ..session import Session, run_bytes
+from ..session import Session
 from .panel import Track
 from .show import Show, Slot
 
@@ -55,5 +55,4 @@ def show(session: Session, experiments: Sequence[Experiment]) -> Show:
         ]
         return Show(tracks, [above, below], language, session.cache_for(source))
 
-    size = sum(map(run_bytes, runs)) + 200_000
-    return session.remembered(source, ("race", tuple(experiments), language), build, size)
+    return session.remembered(source, ("race", tuple(experiments), language), build, 200_000, runs)

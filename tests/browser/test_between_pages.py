@@ -72,7 +72,7 @@ def test_a_second_upload_during_the_first_is_opened_too(server, page, slowly):
     expect(player(page)).to_be_visible()
     settle(page)
     upload(page, "first.csv", table("apples", 300_000))
-    expect(page.get_by_test_id("stSpinner")).to_be_visible()
+    page.wait_for_function("document.querySelector('.st-key-data-working')")
     second = table("pears", 20_000 if slowly else 50)
     if slowly:
         # It is still on its way when the first is done.
