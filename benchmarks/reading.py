@@ -82,6 +82,7 @@ def time_refusals(folder: Path) -> None:
     (folder / "too many rows").write_text("a,b\n" + f"{'1' * 48},{'2' * 48}\n" * (MAX_ROWS + 1))
     (folder / "too many cells").write_text(("1," * 99 + "1\n") * 1_000_001)
     with zipfile.ZipFile(folder / "too large unpacked", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", b"")
         archive.writestr("xl/worksheets/sheet1.xml", b" " * (MAX_UNPACKED_BYTES + 1))
     (folder / "too large a gzip").write_bytes(gzip.compress(b"1,2\n" * (MAX_UNPACKED_BYTES // 4 + 1), 1))
     book = openpyxl.Workbook()
