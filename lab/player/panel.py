@@ -13,12 +13,16 @@ grid      box ([left, right, top, bottom] in the axes' units), rows, columns, va
           them), row_names and column_names (for hover). Cells that are not finite get a look of their own.
 
 The colours "ink" and "paper" follow the theme.
+
+A figure with a `board` is drawn without Plotly, by the module of that name, from the drawing's `content`.
 """
 
 import html
+import re
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -32,6 +36,7 @@ Figure = dict[str, Any]
 
 # While playing, a larger table is judged on a sample of this many rows.
 JUDGED_ROWS = 4000
+_PICKED = re.compile(r"\b(weight|unit|row):([0-9]{1,9})\b")
 
 
 class Track:
@@ -71,6 +76,21 @@ class Drawing:
     notices: list[str] | None = None  # one a frame, over the chart; "" for none
     layout: dict[str, Any] = field(default_factory=dict)  # merged into the figure's layout
     traces: list[dict[str, Any]] = field(default_factory=list)  # Plotly traces added to the figure
+    content: dict[str, Any] = field(default_factory=dict)  # for a board
+
+
+@dataclass(frozen=True)
+class Focus:
+    """What the visitor has picked out, for any panel that can say more of it."""
+
+    weight: int | None = None  # a place in the flat vector
+    unit: int | None = None  # among those that the diagram shows
+    row: int | None = None  # in the batch
+
+    @classmethod
+    def read(cls, text: str) -> "Focus":
+        """From "weight:17,row:2". Whatever else the text holds is ignored."""
+        return cls(**{name: int(number) for name, number in _PICKED.findall(text)})
 
 
 class Panel:
@@ -80,11 +100,20 @@ class Panel:
     clickable = False  # a click emits {"type": "click", "view", "axes", "x", "y"}
     plays_as: str | None = None  # for a view that is only shown paused: the view that stands in while playing
     effort = 0.0  # seconds that a frame takes to draw, beyond judging it
+    uses_focus, focus = False, Focus()
 
     def __init__(self, name: str, label: str, language: str) -> None:
         """`name` is unique in its show, and `label` is a catalogue code."""
         self.name, self.language = name, language
         self.label = self.words(label)
+
+    def focused_on(self, text: str) -> Self:
+        """For one visitor's request. The copy shares all that the panel keeps."""
+        if self.uses_focus and (focus := Focus.read(text)) != self.focus:
+            focused = copy(self)
+            focused.focus = focus
+            return focused
+        return self
 
     def words(self, code: str, /, **values: Any) -> str:
         """Plain text: for captions, notices and marks."""
