@@ -1,35 +1,50 @@
-"""A comparison is fair only if one thing changes. These make the line-ups for races, and measure the finish."""
+"""A comparison is fair only if one thing changes. These make the line-ups for races."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-
-import numpy as np
+import math
+from dataclasses import replace
 
 from .checking import choices
 from .data.dataset import Dataset
+from .data.prepared import prepare
 from .diagnosis import suggesting_rate
 from .diagnosis.bench import Bench, round_down
-from .diagnosis.outcomes import Word, judging
+from .diagnosis.outcomes import Ending, first_looks
 from .rate_map import NORMALIZATIONS
-from .runs.run import Run, first_true
-from .runs.scores import Score
+from .runs.run import Run
 from .settings import HIGHEST_RATE, LOWEST_RATE, Dense, Settings
 from .work import Work, part
 
-# "Near the best" is this share of the way from the best cost back up to the baseline.
-NEAR = 0.02
+# The smallest batch of a race leaves at most this many batches in an epoch.
+MOST_BATCHES, EPOCHS = 256, 20
+SMALL_BATCH, DECAY = 8, 0.3
+QUICK_SECONDS = 1.0
+DEEP_LAYERS = (Dense(8, "sigmoid"),) * 4
 
 
 def rates(data: Dataset, settings: Settings) -> Work[list[Settings]]:
-    """Too small, right, and the first larger rate that really fails."""
+    """Too small, right, and the first larger rate that really fails, or else makes the cost leap."""
     right = yield from part(suggesting_rate(data, settings), 0, 0.5)
     larger = sorted(
         {min(HIGHEST_RATE, round_down(right * factor)) for factor in (2, 4, 10, 30, 100, 1000, 1e6)}
     )
-    trials = yield from part(Bench(data, settings).attempt(settings, larger), 0.5, 1)
-    too_large = next((trial.settings.learning_rate for trial in trials if not trial.is_steady), larger[-1])
+    endings = yield from part(_endings(data, settings, larger), 0.5, 1)
+    failed = [
+        rate
+        for rate, ended in zip(larger, endings, strict=True)
+        if ended.outcome in ("diverged", "oscillating")
+    ]
+    leapt = [rate for rate, ended in zip(larger, endings, strict=True) if ended.overshot]
+    too_large = (failed or leapt or larger[-1:])[0]
     too_small = max(LOWEST_RATE, round_down(right / 300))
     return [replace(settings, learning_rate=rate) for rate in dict.fromkeys((too_small, right, too_large))]
+
+
+def _endings(data: Dataset, settings: Settings, tried: list[float]) -> Work[list[Ending]]:
+    """Of the very runs that would race, where that is quick: a rate can fail on some rows, yet not on all."""
+    runs = [Run(data, replace(settings, learning_rate=rate)) for rate in tried]
+    if runs[0].effort_with(len(runs)) * settings.steps < QUICK_SECONDS:
+        return (yield from first_looks(runs))
+    return [trial.ending for trial in (yield from Bench(data, settings).attempt(settings, tried))]
 
 
 def normalizations(data: Dataset, settings: Settings) -> Work[list[Settings]]:
@@ -57,41 +72,52 @@ def initializations(data: Dataset, settings: Settings) -> Work[list[Settings]]:
     return [layered.changed(init=init, learning_rate=rate) for init in ("zeros", "small", "normal", "he")]
 
 
-LINEUPS = {lineup.__name__: lineup for lineup in (rates, normalizations, optimizers, initializations)}
+def batch_sizes(data: Dataset, settings: Settings) -> Work[list[Settings]]:
+    """For the same epochs and at one rate, which even the smallest batch can bear."""
+    plain = replace(settings, schedule="constant", warmup=0, patience=None, weight_edits=())
+    rows = len(prepare(data, plain).train)
+    smallest = math.ceil(rows / MOST_BATCHES)
+    sizes = sorted({_trainable(size, rows, plain) for size in (smallest, 8 * smallest, 32 * smallest, rows)})
+    lineup = [
+        replace(plain, batch_size=size if size < rows else None, steps=EPOCHS * math.ceil(rows / size))
+        for size in sizes
+    ]
+    rate = yield from suggesting_rate(data, lineup[0])
+    return [replace(one, learning_rate=rate) for one in lineup]
 
 
-@dataclass(frozen=True)
-class Standing:
-    outcome: Word
-    cost: float  # in the target's original units
-    train: Score
-    test: Score | None
-    steps_to_best: int | None
+def schedules(data: Dataset, settings: Settings) -> Work[list[Settings]]:
+    """A falling rate calms the jitter of small batches, so a run on all rows is given those."""
+    rows, quarter = len(prepare(data, settings).train), max(1, settings.steps // 4)
+    size = settings.batch_size or _trainable(min(SMALL_BATCH, max(1, rows // 4)), rows, settings)
+    base = replace(settings, batch_size=size, decay_steps=quarter, decay=DECAY)
+    cosine = replace(base, schedule="cosine", decay_steps=settings.steps)
+    rate = yield from suggesting_rate(data, cosine)
+    lineup = [*(replace(base, schedule=name) for name in ("constant", "step", "exponential")), cosine]
+    return [replace(one, learning_rate=rate) for one in lineup]
 
 
-def standings(runs: Sequence[Run]) -> Work[list[Standing]]:
-    endings, curves = [], []
-    for index, run in enumerate(runs):
-        endings.append((yield from part(judging(run), index / len(runs), (index + 1) / len(runs))))
-        curves.append(_by_epoch(run) * run.cost_unit)
-    baseline = endings[0].baseline * runs[0].cost_unit
-    best = min(float(curve.min(initial=baseline, where=np.isfinite(curve))) for curve in curves)
-    found = []
-    for run, ended, curve in zip(runs, endings, curves, strict=True):
-        arrived = first_true(curve <= best + NEAR * (baseline - best)) if best < baseline else None
-        train, test = (
-            run.score(run.prepared.train),
-            run.score(run.prepared.test) if run.prepared.test else None,
-        )
-        steps = None if arrived is None else arrived * min(run.batches.per_epoch, len(run.cost))
-        cost = ended.cost * run.cost_unit
-        found.append(Standing(ended.word, cost, train, test, steps))
-        yield 1.0
-    return found
+def batch_norm(data: Dataset, settings: Settings) -> Work[list[Settings]]:
+    """It matters in deep networks, so a shallower model is replaced. The rate suits the run without it."""
+    layers = settings.hidden if len(settings.hidden) >= len(DEEP_LAYERS) - 1 else DEEP_LAYERS
+    without, normed = (
+        settings.changed(hidden=tuple(replace(layer, norm=norm) for layer in layers)).with_drawn_weights()
+        for norm in ("none", "batch")
+    )
+    size = settings.batch_size and _trainable(settings.batch_size, len(prepare(data, settings).train), normed)
+    rate = yield from suggesting_rate(data, replace(without, batch_size=size))
+    return [replace(one, batch_size=size, learning_rate=rate) for one in (without, normed)]
 
 
-def _by_epoch(run: Run) -> np.ndarray:
-    """One lucky batch must not count as arriving."""
-    length = min(run.batches.per_epoch, len(run.cost))
-    with np.errstate(all="ignore"):
-        return run.cost[: len(run.cost) // length * length].reshape(-1, length).mean(axis=1, dtype=np.float64)
+def _trainable(size: int, rows: int, settings: Settings) -> int:
+    """Batch normalization cannot take a batch of one row, not even an epoch's last."""
+    spans_rows = any(layer.norm == "batch" for layer in settings.hidden)
+    while spans_rows and size < rows and (size == 1 or rows % size == 1):
+        size += 1
+    return min(size, rows)
+
+
+LINEUPS = {
+    lineup.__name__: lineup
+    for lineup in (rates, normalizations, optimizers, initializations, batch_sizes, schedules, batch_norm)
+}

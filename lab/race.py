@@ -1,4 +1,4 @@
-"""A race: several runs on the same data, split, first weights and batches. The `race` parameter lists them."""
+"""A race: several runs on the same data, split and first weights. The `race` parameter lists them."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ MOST_RUNS = 6
 # A line-up is another way to set a control, so it goes when a link hides that control.
 _VARIES = {"rates": "learning_rate", "normalizations": "normalization"}
 # These come from the link's own experiment, and so are the same for every run.
-SHARED = ("seed", "test_fraction", "shuffle_split", "batch_size", "start")
+SHARED = ("seed", "test_fraction", "shuffle_split", "start")
 OWN = tuple(name for name in links.SETTINGS if name not in SHARED)
 
 

@@ -11,7 +11,7 @@ import streamlit as st
 from engine import Experiment, Message, Run
 from engine.landscape import Pair, telling_pair
 from lab.charts import landscape, style
-from lab.charts.cost import CostPanel
+from lab.charts.cost import CostPanel, race_title
 from lab.charts.landscape_ground import grounds, parameter_name
 from lab.player.panel import Track
 from lab.player.show import Show, Slot
@@ -45,7 +45,7 @@ def show(experiment: Experiment, clickable: bool) -> Show:
             views = landscape.views(ground, lang, clickable)
             slots.append(Slot(title, views, 1.25, style.series_color(index)))
         raw_first = slots if experiment.settings.normalization == "none" else slots[::-1]
-        cost = Slot(plain("chart.title.cost"), [CostPanel(tracks, log, lang) for log in (True, False)])
+        cost = Slot(race_title(runs).sentence(lang), [CostPanel(tracks, log, lang) for log in (True, False)])
         return Show(tracks, [[*raw_first, cost]], lang, visitor().cache_for(experiment.source))
 
     key = ("landscapes", experiment, twin, pair, lang, clickable)

@@ -3,14 +3,14 @@
 It is always the training cost that is read. A batch's own cost says more about the batch than about the model.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..runs.blocks import outputs
+from ..data.prepared import Rows
 from ..runs.run import Run, training
-from ..runs.scores import mean_costs
 from ..work import Work, part
 
 # A larger table's trend is read on a sample. The cost that is reported is still that of all rows.
@@ -23,6 +23,7 @@ FLAT = 0.02
 SIGNIFICANT = 3.0
 # The very end of a falling curve keeps at least this share of the last quarter's pace.
 KEPT_PACE = 0.1
+POOLED_ROWS = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,8 @@ class Curve:
     late: np.ndarray  # over the last quarter, in order, ending with the last weights
     earlier: np.ndarray | None  # over the quarter before that; None where every step's cost is known
     quarters: float  # how long `late` is, in quarters of the run: a late change of rate shortens it
+    peak: float  # about the highest that the cost ever was
+    kept: float  # with the weights that the model keeps: the last, or with early stopping the best
 
     @property
     def last(self) -> float:
@@ -78,52 +81,82 @@ class Curve:
         return len(self.late) > 3 and bool((np.diff(self.late) > 0).all())
 
     @property
+    def goes_both_ways(self) -> bool:
+        changes = np.diff(self.late)
+        return bool((changes > 0).any() and (changes < 0).any())
+
+    @property
     def rebound(self) -> float:
         """The most that the late cost ever climbed above its lowest so far."""
         return float((self.late - np.minimum.accumulate(self.late)).max())
 
 
-def knows_every_cost(run: Run) -> bool:
-    """Whether `run.cost` is the training cost, so that no step has to be measured again."""
-    return run.batches.per_epoch == 1
-
-
 def watching(runs: Sequence[Run]) -> Work[list[Curve]]:
     """The curves of runs that differ only in their rates. Untrained ones are measured as they train, together."""
-    lead = runs[0]
-    steps, train = lead.settings.steps, lead.prepared.train
-    changed = max((step for step, _ in lead.settings.rate_changes if step < steps), default=0)
+    if not runs[0].settings.patience:
+        return (yield from _watching(runs, runs[0].settings.steps))
+    # Each stops at a step of its own.
+    yield from part(training(runs), 0, 0.8)
+    curves = []
+    for run in runs:
+        (curve,) = yield from part(_watching([run], run.last_step), 0.8, 1)
+        curves.append(replace(curve, kept=run.training_cost()))
+    return curves
+
+
+def _watching(runs: Sequence[Run], steps: int) -> Work[list[Curve]]:
+    lead, train = runs[0], runs[0].prepared.train
+    changes = [step for step, _ in lead.settings.rate_changes] + [
+        step for step, *_ in lead.settings.weight_edits
+    ]
+    changed = max((step for step in changes if step < steps), default=0)
     length = max(1, min(steps // 4, (steps - changed) // 2))
     quarters = length / max(1, steps // 4)
 
-    def costs(step: int, most_rows: int = len(train)) -> np.ndarray:
-        rows = train.sample(most_rows)
-        z = [outputs(run.model, run.parameters(step)[None], rows.x) for run in runs]
-        return np.array([mean_costs(lead.model, one, rows.y)[0] for one in z], np.float64)
+    def costs(step: int, rows: Rows) -> Work[np.ndarray]:
+        yield from part(training(runs, step), 0, step / steps)
+        found = []
+        for run in runs:
+            found += (yield from part(run.costs_on(rows, [step]), step / steps, step / steps)).tolist()
+        return np.array(found)
 
-    if knows_every_cost(lead):
-        yield from training(runs)
+    if lead.cost_is_training_cost:
+        lasts = yield from costs(steps, train)
         return [
-            Curve(float(run.cost[0]), np.append(run.cost[-length:], last), None, quarters)
-            for run, last in zip(runs, costs(steps), strict=True)
+            Curve(
+                float(run.cost[0]),
+                np.append(run.cost[-length:], last),
+                None,
+                quarters,
+                _peak(run),
+                float(last),
+            )
+            for run, last in zip(runs, lasts, strict=True)
         ]
     late = _spread(steps - length, steps, LATE_POINTS)
     earlier = _spread(max(0, steps - 2 * length), steps - length, EARLIER_POINTS + 1)[:-1]
-    firsts, measured = costs(0), []
+    first, sample, measured = lead.training_cost(0), train.sample(JUDGED_ROWS), []
     for step in (*earlier, *late):
-        yield from part(training(runs, step), 0, step / steps)
-        measured.append(costs(step, JUDGED_ROWS))
-        yield step / steps
+        measured.append((yield from costs(step, sample)))
     table = np.array(measured).T
-    if len(train) > JUDGED_ROWS:
+    if sample is not train:
+        lasts = yield from costs(steps, train)
         with np.errstate(all="ignore"):
-            lasts = costs(steps)
             table *= np.where(table[:, -1] > 0, lasts / table[:, -1], 1)[:, None]
-            table[:, -1] = lasts
+        table[:, -1] = lasts
     return [
-        Curve(float(first), own[len(earlier) :], own[: len(earlier)], quarters)
-        for first, own in zip(firsts, table, strict=True)
+        Curve(first, own[len(earlier) :], own[: len(earlier)], quarters, _peak(run), float(own[-1]))
+        for run, own in zip(runs, table, strict=True)
     ]
+
+
+def _peak(run: Run) -> float:
+    """Batches are pooled, so that one unlucky row makes no peak."""
+    pooled = (
+        1 if run.batches.per_epoch == 1 else min(len(run.cost), math.ceil(POOLED_ROWS / run.batches.size))
+    )
+    with np.errstate(all="ignore"):
+        return float(run.cost[: len(run.cost) // pooled * pooled].reshape(-1, pooled).mean(axis=1).max())
 
 
 def _spread(first: int, last: int, count: int) -> list[int]:

@@ -23,7 +23,9 @@ WIDEST_SOLVED = 300
 NO_DIRECTION = 1e-6
 
 TRIAL_RATES = (0.01, 0.05)
-TRIAL_ROWS, TRIAL_STEPS, FEWEST_STEPS, TRIAL_SECONDS = 800, 400, 40, 0.15
+TRIAL_ROWS, TRIAL_STEPS, FEWEST_STEPS = 800, 400, 40
+# The most rows x parameters x steps. It is counted, not timed, since speed must never change a verdict.
+TRIAL_WORK = 4 * 10**8
 LOOKS = 4
 # A network can memorize, so every fourth row is held out, unless the table has fewer rows than this.
 HELD_OUT_EVERY, TINY_TABLE = 4, 40
@@ -74,13 +76,18 @@ def reaching(run: Run) -> Work[Reach]:
         test_fraction=own.test_fraction,
         shuffle_split=own.shuffle_split,
         seed=own.seed,
+        cost=own.cost,
+        derived=own.derived,
+        log_target=own.log_target,
+        class_weights=own.class_weights,
+        validation_fraction=own.validation_fraction,
     )
-    if own.l1 or own.l2:
-        # What a penalty allows depends on the scale of the weights.
+    if own.l1 or own.l2 or own.cost == "huber":
+        # What a penalty allows depends on the scale of the weights, and where Huber's cost bends on that of the target.
         kind = replace(kind, normalization=own.normalization, scale_target=own.scale_target)
     known = _REACHES.setdefault(run.data, {})
     if (found := known.get(kind)) is None:
-        found = yield from _trial(run, replace(kind, test_fraction=0))
+        found = yield from _trial(run, replace(kind, test_fraction=0, validation_fraction=0))
         if len(known) >= KEPT_TRIALS:
             known.clear()
         known[kind] = found
@@ -93,7 +100,7 @@ def _trial(run: Run, settings: Settings) -> Work[Reach]:
     positions = sample.positions[np.argsort(sample.actual, kind="stable")]
     unseen = (np.arange(len(positions)) % HELD_OUT_EVERY == 1) & (len(positions) >= TINY_TABLE)
     data = run.data.select(positions[~unseen], positions[unseen] if unseen.any() else None)
-    affordable = int(TRIAL_SECONDS / run.model.effort(len(positions), len(TRIAL_RATES)))
+    affordable = TRIAL_WORK // (len(positions) * run.model.size)
     steps = min(TRIAL_STEPS, max(FEWEST_STEPS, affordable))
     trials = [Run(data, replace(settings, learning_rate=rate, steps=steps)) for rate in TRIAL_RATES]
     prepared = trials[0].prepared

@@ -32,7 +32,7 @@ ROUNDING = 1e-12
 
 # Multiples of the first cost, or of the baseline if that is higher.
 EXPLOSION = 1000.0
-OVERSHOOT = 2.0  # of the whole run's mean cost
+OVERSHOOT = 2.0
 
 # Shares of the cost.
 AT_FLOOR = 0.01  # a gap this small is closed
@@ -52,14 +52,16 @@ class Ending:
     outcome: Outcome
     curve: Curve
     baseline: float
-    gap: float | None = None  # how far a linear model could still lower its cost; for classes, at least this
+    gap: float | None = (
+        None  # how far a linear model could still lower its cost; unless that is a bowl, at least this
+    )
     reach: float | None = None  # a far lower cost that the same model is known to reach
     noisy: bool = False  # it bounces only by the luck of its batches, or of dropout
 
     @property
     def cost(self) -> float:
-        """On all training rows, with the weights that the run ends on."""
-        return self.curve.last
+        """On all training rows, with the weights that the model keeps."""
+        return self.curve.kept
 
     @property
     def left(self) -> float:
@@ -69,6 +71,11 @@ class Ending:
     @property
     def beats_guessing(self) -> bool:
         return self.left < LIKE_GUESSING
+
+    @property
+    def overshot(self) -> bool:
+        """Whether the cost ever rose well above its start."""
+        return not self.curve.peak <= OVERSHOOT * max(self.curve.first, self.baseline)
 
     @property
     def is_healthy(self) -> bool:
@@ -118,18 +125,21 @@ def _by_curve(run: Run, curve: Curve) -> Ending:
     gap = floors.gap(run)
     if gap is not None and run.data.classes:
         # Confident mistakes cost far more than their slopes show. The biases alone could reach the baseline.
-        gap = max(gap, curve.last - baseline)
+        gap = max(gap, curve.kept - baseline)
     if bounces:
         return Ending("oscillating", curve, baseline, gap)
     if _is_noisy(curve, baseline):
         return Ending("oscillating", curve, baseline, gap, noisy=True)
     outcome = _progress(run, curve, baseline, gap)
-    is_exact = outcome == "stalled" and gap and not run.data.classes
-    return Ending(outcome, curve, baseline, gap, max(0.0, curve.last - gap) if gap and is_exact else None)
+    if outcome == "improving" and run.last_step < run.settings.steps:
+        # Early stopping has ended it for good, though perhaps too early.
+        outcome = "stalled" if gap and gap > FAR_LOWER * baseline else "converged"
+    is_exact = outcome == "stalled" and run.model.cost.is_bowl
+    return Ending(outcome, curve, baseline, gap, max(0.0, curve.kept - gap) if gap and is_exact else None)
 
 
 def _against_floor(run: Run, ended: Ending) -> Work[Ending]:
-    is_solved = ended.gap is not None and not run.data.classes
+    is_solved = ended.gap is not None and run.model.cost.is_bowl
     if is_solved or ended.outcome not in ("converged", "stalled") or ended.left <= FAR_LOWER:
         return ended
     reach = yield from floors.reaching(run)
@@ -143,8 +153,8 @@ def _against_floor(run: Run, ended: Ending) -> Work[Ending]:
 
 def _has_blown_up(run: Run, curve: Curve, baseline: float, bounces: bool) -> bool:
     """Still finite, but only for want of steps, or of the rate that took it there."""
-    # Cross-entropy's gradient is bounded, so too large a rate makes it bounce, however high.
-    is_bounded = bool(run.data.classes) and not run.settings.l2
+    # Where the gradient is bounded, too large a rate makes the cost bounce, however high.
+    is_bounded = bool(run.settings.clip_norm) or not (run.model.cost.is_bowl or run.settings.l2)
     if curve.last > EXPLOSION * max(curve.first, baseline):
         return not (is_bounded and bounces)
     # A network's cost often spikes and comes back, so there it takes more to be sure.
@@ -162,7 +172,7 @@ def _has_blown_up(run: Run, curve: Curve, baseline: float, bounces: bool) -> boo
 
 
 def _bounces(run: Run, curve: Curve, baseline: float) -> bool:
-    if curve.always_rises:
+    if not curve.goes_both_ways:
         return False
     if curve.is_sampled:
         # Small batches always jitter. It is more than that where the swings are large, or followed a leap.
@@ -178,7 +188,7 @@ def _bounces(run: Run, curve: Curve, baseline: float) -> bool:
 
 
 def _is_noisy(curve: Curve, baseline: float) -> bool:
-    if not curve.is_sampled or curve.is_falling or curve.always_rises:
+    if not curve.is_sampled or curve.is_falling or not curve.goes_both_ways:
         return False
     mean = float(curve.late.mean())
     return min(mean - float(curve.late.min()), curve.rebound) > max(NOISY * mean, VISIBLE * baseline)
@@ -198,7 +208,7 @@ def _progress(run: Run, curve: Curve, baseline: float, gap: float | None) -> Out
     # The last batches leave the weights a little off, wherever the run is headed.
     gap = max(0.0, gap - curve.rebound) if curve.is_sampled else gap
     if gap <= AT_FLOOR * min(cost, baseline):
-        return moving if run.data.classes else "converged"
+        return "converged" if run.model.cost.is_bowl else moving
     if fall >= BRISK * gap and fall > CREEPING * cost:
         return "improving"
     # With raw inputs, a small gap can hide a bias that is still quite wrong.

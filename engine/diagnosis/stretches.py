@@ -40,7 +40,13 @@ def damaging(run: Run) -> Stretch | None:
     notable = NOTABLE_DAMAGE * run.baseline
     for index, (before, _) in enumerate(pairwise(costs)):
         if min(costs[index + 1 :]) > max(DAMAGE * before, before + notable):
-            return played[index]
+            # A weight that was set by hand is no fault of the rate.
+            edits = (step for step, _, _ in run.settings.weight_edits)
+            return (
+                None
+                if any(played[index].first < step <= played[index].stop for step in edits)
+                else played[index]
+            )
     return None
 
 

@@ -1,6 +1,7 @@
 """The sentence that says how a run ended. The outcome alone never chooses its words: the curve's own shape does."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,8 @@ SETTLED = 0.05
 UNMOVED = 0.1
 # A peak this many times the first cost, and the baseline, is a leap.
 LEAP = 10.0
+# A schedule that leaves less than this share of the rate has ended the descent.
+SPENT = 0.01
 # A floor is the cost minus the gap. Below this share of the cost, that difference is rounding.
 NO_DIGITS_LEFT = 1e-6
 
@@ -24,12 +27,16 @@ def summary(run: Run, ended: Ending) -> Message:
     said = Message(
         f"outcome.summary.{_wording(run, ended)}",
         first=curve.first,
-        cost=ended.cost,
+        cost=curve.last,
         low=float(curve.late.min()),
         high=float(curve.late.max()),
         step=run.diverged_at,
     )
-    for remark in (_floor(run, ended), _damage(run) or _leap(run, ended)):
+    for remark in (
+        _kept(run, ended) or _spent(run, ended),
+        _floor(run, ended),
+        _damage(run) or _leap(run, ended),
+    ):
         said = Message("outcome.summary.and", said=said, remark=remark) if remark else said
     return said
 
@@ -38,27 +45,50 @@ def _wording(run: Run, ended: Ending) -> str:
     curve = ended.curve
     if ended.outcome == "diverged":
         step = run.diverged_at
-        broken = ended.cost if step is None else float(run.cost[step])
+        broken = curve.last if step is None else float(run.cost[step])
         if math.isfinite(broken):
             return "growing" if curve.always_rises else "coming_down" if curve.is_falling else "far_up"
         if step is None:
             return "broke_at_end"
-        return "broken_start" if step == 0 else "nan" if math.isnan(broken) else "infinite"
+        if step == 0 and not math.isfinite(curve.first):
+            return "broken_start"
+        return ("nan" if math.isnan(broken) else "infinite") + "_batch" * curve.is_sampled
     if ended.outcome == "oscillating":
         return "noisy" if ended.noisy else "oscillating"
+    if run.last_step < run.settings.steps:
+        return "interrupted"
     if ended.outcome == "improving":
         return "improving"
-    if ended.outcome == "converged" and ended.left <= ROUNDING:
+    if ended.outcome == "converged" and curve.last <= ROUNDING * ended.baseline:
         return "zero"
     if curve.is_falling:
         return "arrived" if ended.outcome == "converged" else "slow"
     if curve.is_rising:
         return "rising"
-    if np.ptp(curve.late) > SETTLED * ended.cost:
+    if np.ptp(curve.late) > SETTLED * curve.last:
         return "level"
     if ended.outcome == "converged":
         return "converged"
-    return "unmoved" if abs(ended.cost - curve.first) < UNMOVED * curve.first else "stopped"
+    return "unmoved" if abs(curve.last - curve.first) < UNMOVED * curve.first else "stopped"
+
+
+def _kept(run: Run, ended: Ending) -> Message | None:
+    """With early stopping, the model that answers is not the one at the curve's end."""
+    if run.final_step == run.last_step:
+        return None
+    code = "stopped_early" if run.last_step < run.settings.steps else "best_kept"
+    facts = {"until": run.last_step, "patience": run.settings.patience, "step": run.final_step}
+    return Message(f"outcome.end.{code}", cost=ended.cost, **facts)
+
+
+def _spent(run: Run, ended: Ending) -> Message | None:
+    """A curve also goes flat when its schedule has left no rate to descend with."""
+    settings, last = run.settings, run.last_step - 1
+    if settings.schedule == "constant" or ended.outcome not in ("stalled", "converged"):
+        return None
+    rate = settings.rate_at(last)
+    is_spent = rate < SPENT * replace(settings, schedule="constant").rate_at(last)
+    return Message("outcome.end.spent", rate=rate) if is_spent else None
 
 
 def _floor(run: Run, ended: Ending) -> Message | None:

@@ -18,7 +18,7 @@ def test_pinned_runs_race_and_one_nan_does_not_stop_the_other(server, page):
     press(page, "Play")
     expect(player(page)).to_have_attribute("data-step", "60")
     expect(page.get_by_role("row").filter(has_text="Blew up")).to_contain_text("No prediction")
-    expect(page.get_by_text("Blew up: rate 500")).to_be_in_viewport()
+    expect(page.get_by_text("wins, with the lowest training cost")).to_be_in_viewport()
 
 
 def test_a_cell_of_the_map_opens_its_run(server, page):

@@ -7,6 +7,7 @@ import engine
 from engine import Dense, Experiment, races
 from engine.diagnosis.outcomes import judging
 from engine.rate_map import NORMALIZATIONS, planning, rate_map
+from engine.standings import standings
 from engine.work import finish
 from lab import links, race
 from lab.charts.rate_map import cell_at
@@ -19,7 +20,7 @@ def built_in(name):
 def raced(name, lineup):
     data, settings = built_in(name)
     runs = [engine.Run(data, one) for one in finish(lineup(data, settings))]
-    return runs, finish(races.standings(runs))
+    return runs, finish(standings(runs))
 
 
 @pytest.mark.parametrize("name", ["line", "plane", "gapminder", "iris", "moons", "outlier"])
@@ -27,7 +28,7 @@ def test_too_small_right_and_too_large_are_what_they_say(name):
     runs, (slow, right, wild) = raced(name, races.rates)
     assert slow.cost > 1.2 * right.cost and slow.steps_to_best is None
     assert right.outcome in ("converged", "improving")
-    assert wild.outcome in ("diverged", "oscillating")
+    assert wild.outcome in ("diverged", "oscillating") and right.rank == 1
     assert all((run.parameters(0) == runs[0].parameters(0)).all() for run in runs)
 
 
@@ -109,7 +110,7 @@ def test_a_plateau_has_one_word_alone_in_a_race_and_on_the_map():
     flat = engine.train(data, replace(good, normalization="minmax", learning_rate=0.58))
     grid = finish(planning(data, good))
     finish(grid.filling("minmax"))
-    words = grid.outcomes("minmax")[0.58], finish(races.standings([flat]))[0].outcome
+    words = grid.outcomes("minmax")[0.58], finish(standings([flat]))[0].outcome
     assert {*words, engine.diagnose(flat).outcome} == {"stalled"}
 
 

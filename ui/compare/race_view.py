@@ -6,18 +6,14 @@ import streamlit as st
 
 from engine import Experiment
 from engine.messages import format_number
-from engine.races import Standing, standings
-from engine.runs.scores import Score
 from lab import race
 from lab.player import race_runs
+from lab.standings import Results, results_of
 
-from .. import navigation, player, race_link, sharing, state
+from .. import card, jobs, navigation, player, race_link, sharing, state
 from ..controls.widgets import bound
-from ..text import literal, plain, t
+from ..text import literal, say, t
 from ..visitors import visitor
-
-# The table waits for the end of a race that takes longer than this to train.
-QUICK_SECONDS = 1.0
 
 
 def lineup_picker() -> None:
@@ -45,9 +41,8 @@ def draw() -> None:
     with st.container(key="race-status", gap="xsmall"):
         experiments, name = race_link.experiments(), race_link.lineup_name()
         if experiments:
-            status = st.markdown(
-                t(f"compare.lineup.{name}.about" if name else "compare.own_race", count=len(experiments))
-            )
+            about = t(f"compare.lineup.{name}.about" if name else "compare.own_race", count=len(experiments))
+            status = st.markdown(about)
     if not experiments:
         return
     show = race_runs.show(visitor(), experiments)
@@ -57,22 +52,14 @@ def draw() -> None:
     labels = [track.label for track in show.tracks]
     with st.container(key="race-results"):
         _actions(experiments, labels)
-        if not ended and show.effort * show.steps > QUICK_SECONDS:
+        if not ended:
             st.caption(t("compare.results.later"))
-        elif found := visitor().computed(
-            experiments[0].source, ("standings", *experiments), standings(show.runs), t("card.working")
-        ):
-            _table(found, labels)
-            if ended:
-                # The table is below the fold, so its gist takes the introduction's place.
-                status.markdown(_gist(found, labels))
-
-
-def _gist(found: list[Standing], labels: list[str]) -> str:
-    runs: dict[str, list[str]] = {}
-    for standing, label in zip(found, labels, strict=True):
-        runs.setdefault(standing.outcome, []).append(literal(label))
-    return " · ".join(f"**{t(f'outcome.word.{outcome}')}**: {'; '.join(runs[outcome])}" for outcome in runs)
+            return
+        work = results_of(visitor(), experiments, name)
+        if results := jobs.run_visibly(work, t("card.working"), ("standings", *experiments)):
+            _table(results)
+            # The table is below the fold, so its gist takes the introduction's place.
+            status.markdown(" ".join(map(say, results.sentences)) or about)
 
 
 def _actions(experiments: Sequence[Experiment], labels: list[str]) -> None:
@@ -99,32 +86,18 @@ def _actions(experiments: Sequence[Experiment], labels: list[str]) -> None:
         sharing.tool(experiments, is_race=True)
 
 
-def _table(found: list[Standing], labels: list[str]) -> None:
+def _table(results: Results) -> None:
     rows = [
         {
-            "run": label,
-            "outcome": plain(f"outcome.word.{standing.outcome}"),
-            "cost": format_number(standing.cost),
-            "train": _score(standing.train),
-            "test": _score(standing.test),
-            "steps": plain("compare.results.never")
-            if standing.steps_to_best is None
-            else f"{standing.steps_to_best:,}",
+            t("compare.results.rank"): str(row.rank),
+            t("compare.results.run"): literal(row.label),
+            t("compare.results.outcome"): f"{card.badge(row.badge)} {say(row.cause) if row.cause else ''}",
+            t("compare.results.cost"): literal(format_number(row.cost)),
+            t("compare.results.train"): say(row.train),
+            t("compare.results.test"): say(row.test),
+            say(results.arrival_title): say(row.arrival),
         }
-        for standing, label in zip(found, labels, strict=True)
+        for row in results.rows
     ]
-    st.table(
-        [{t(f"compare.results.{name}"): literal(text) for name, text in row.items()} for row in rows],
-        border="horizontal",
-    )
-    st.caption(t("compare.results.about"))
-
-
-def _score(score: Score | None) -> str:
-    if score is None or score.dead:
-        return plain("compare.results.no_rows" if score is None else "compare.results.dead")
-    if score.rmse is None:
-        return plain(
-            "compare.results.accuracy", share=score.quality, correct=score.correct, rows=len(score.answers)
-        )
-    return plain("compare.results.fit", rmse=score.rmse, r2=score.quality)
+    st.table(rows, border="horizontal")
+    st.caption(say(results.about))
