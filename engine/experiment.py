@@ -3,6 +3,7 @@
 It is small and hashable, so it serves as cache key, link, saved file, ghost, race entry and undo step.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -35,9 +36,27 @@ class Upload(Checked):
     categorical: tuple[str, ...] = ()
     reading: ReadOptions = field(default_factory=ReadOptions)
     test_file: FileName = ""
-    test_digest: Digest = ""
+    test_digest: Digest = ""  # the same as `digest` where the test rows are another sheet of the file
+    test_reading: ReadOptions = field(default_factory=ReadOptions)
     gaps: GapValues = ()
     drop_repeats: bool = False
+
+    def without_test(self) -> "Upload":
+        return replace(self, test_file="", test_digest="", test_reading=ReadOptions())
+
+    def renamed(self, names: Mapping[str, str]) -> "Upload":
+        """The same choices, for columns that now go by other names."""
+
+        def each(columns: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(names.get(name, name) for name in columns)
+
+        return replace(
+            self,
+            target=each(self.target),
+            left_out=each(self.left_out),
+            categorical=each(self.categorical),
+            gaps=tuple((names.get(name, name), value) for name, value in self.gaps),
+        )
 
     def load(self, table: "Table", test: "Table | None" = None) -> Dataset:
         test_frame = None if test is None else test.frame

@@ -48,7 +48,12 @@ class UploadedFile:
 
     @property
     def nbytes(self) -> int:
-        frames = [table.frame for table, _ in list(self.readings.values())]
+        frames = [
+            frame
+            for table, _ in list(self.readings.values())
+            for frame in (table.frame, table.written)
+            if frame is not None
+        ]
         return len(self.content) + sum(int(frame.memory_usage().sum()) for frame in frames)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar
 
+import engine
 from engine import BuiltIn, Dataset, Experiment, InputError, ReadOptions, Run, Upload
 from engine.data.dataset import KEPT_BYTES, KEPT_PREPARATIONS
 from engine.experiment import Source
@@ -93,9 +94,30 @@ class Session:
     def read(self, file: UploadedFile, options: ReadOptions) -> Table:
         return file.known("train", options) or self.in_turn(lambda: file.read("train", options))
 
-    def table(self, source: Upload) -> Table:
+    def table(self, source: Source, files: Mapping[str, UploadedFile] | None = None) -> Table:
         """The training table alone."""
-        return self.read(self.files[source.digest], source.reading)
+        if isinstance(source, BuiltIn):
+            return self.remembered(source, ("table", source), lambda: engine.Table(source.table()), 1_000_000)
+        return self.read((files or self.files)[source.digest], source.reading)
+
+    def read_like(
+        self,
+        source: Source,
+        file: UploadedFile,
+        options: ReadOptions,
+        use: SecondUse,
+        files: Mapping[str, UploadedFile] | None = None,
+    ) -> Table:
+        """A second file, read like the source's training table."""
+        table, to_predict = self.table(source, files), use == "predict"
+        origin = source.name if isinstance(source, BuiltIn) else source.digest
+        target = tuple(table.frame.columns[-1:]) if isinstance(source, BuiltIn) else source.target
+        like = origin, table.options, target, source.left_out
+        return file.known(use, options, like) or self.in_turn(
+            lambda: file.read(
+                use, options, like, like=table, target=target, left_out=source.left_out, to_predict=to_predict
+            )
+        )
 
     def tables(
         self, source: Upload, files: Mapping[str, UploadedFile] | None = None
@@ -105,8 +127,10 @@ class Session:
         for digest, name in reversed(needed(source).items()):
             if digest not in files:
                 raise MissingFile("ui.upload.missing", file=name)
-        test = self.read(files[source.test_digest], companion_options(source)) if source.test_digest else None
-        return self.read(files[source.digest], source.reading), test
+        table = self.table(source, files)
+        if not source.test_digest:
+            return table, None
+        return table, self.read_like(source, files[source.test_digest], source.test_reading, "test", files)
 
     def dataset(self, source: Source, loaded: Dataset | None = None) -> Dataset:
         """`loaded` spares the loading, where the caller has just done it."""
@@ -133,11 +157,6 @@ class Session:
             found = cache.put(key, found, parts=parts_of([found]))
         cache.put(("relative", family(experiment)), [experiment], 2000)[0] = experiment
         return found
-
-
-def companion_options(source: Upload) -> ReadOptions:
-    """A second file has its own layout, but its columns must be typed like the first's."""
-    return ReadOptions(text_columns=source.reading.text_columns, number_columns=source.reading.number_columns)
 
 
 def family(experiment: Experiment) -> Experiment:

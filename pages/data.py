@@ -1,10 +1,11 @@
 import streamlit as st
 
 from engine import BuiltIn, InputError
+from lab.datapage.reading import Grid
 from ui import navigation, state, uploads
 from ui.controls import datasets
 from ui.controls.tools import tool
-from ui.datapage import reading, roles, scaling, split
+from ui.datapage import grid, reading, roles, scaling, split
 from ui.text import t
 from ui.visitors import visitor
 
@@ -16,22 +17,25 @@ def section(name: str) -> None:
 experiment = state.experiment()
 source = experiment.source
 state.complete_link()
+missing = visitor().files.missing(source)
 with st.container(key="data-source", horizontal=True, vertical_alignment="bottom"):
-    datasets.picker(experiment, width=260)
-    uploads.button()
-    tool(t("datapage.paste.button"), "content_paste", "paste-table", uploads.paste_box)
-    st.caption(t("datapage.about_files"), width="stretch")
+    if not state.is_hidden("dataset"):
+        datasets.picker(experiment, width=260)
+    if missing or not state.is_hidden("dataset"):
+        uploads.button()
+        tool(t("datapage.paste.button"), "content_paste", "paste-table", uploads.paste_box)
+        st.caption(t("datapage.about_files"), width="stretch")
     st.page_link(
         navigation.page("playground"),
         label=t("datapage.train"),
         icon=":material/play_arrow:",
-        query_params=st.query_params.to_dict(),
+        query_params=state.query(),
     )
 
 with st.container(key="status"):
     if (waiting := visitor().files.waiting(experiment)) and not waiting.replaces:
         reading.draw_waiting(waiting)
-    if missing := visitor().files.missing(source):
+    if missing:
         for name in reversed(missing.values()):
             asking = t("ui.upload.missing", file=name) if name else t("datapage.no_file")
             st.info(asking, icon=":material/upload_file:")
@@ -40,23 +44,21 @@ with st.container(key="status"):
 
 section("table")
 if isinstance(source, BuiltIn):
-    frame = visitor().remembered(source, ("table", source), source.table, 1_000_000)
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        reading.preview(frame, source.name)
+        grid.draw(Grid.preview(visitor().table(source).frame))
     right.markdown(t(f"datasets.{source.name}.teaches"))
     right.caption(t(f"datasets.{source.name}.credit"))
 else:
     try:
-        table, test_table = visitor().tables(source)
+        visitor().table(source)
     except InputError:
         reading.draw_unreadable(source)
         st.stop()
-    frame = table.frame
-    reading.draw(source, table, test_table)
+    reading.draw(source)
 
 section("roles")
-roles.draw(source, frame, run.data if run else None)
+roles.draw(experiment, run.data if run else None)
 section("split")
 split.draw(experiment, run)
 if run:

@@ -3,9 +3,10 @@ from functools import partial
 import streamlit as st
 
 from engine import Message
-from ui import card, downloads, landscape_view, playground, race_link, sharing, state, uploads
+from ui import card, downloads, landscape_view, playground, race_link, sharing, state
 from ui.controls import bar, formulas, rate
 from ui.controls.tools import tool
+from ui.datapage import summary
 from ui.text import t
 
 experiment = state.experiment()
@@ -16,7 +17,7 @@ with st.container(key="status"):
 with controls:
     wants_suggestion = bar.draw(experiment, run)
 if run is None:
-    uploads.summary(experiment)
+    summary.draw(experiment)
     st.stop()
 
 ended = playground.play(experiment, reserve=260 if state.is_projector() else 322)
@@ -42,4 +43,4 @@ with below, st.container(key="card", border=True, gap="xsmall"):
             card.draw(experiment, playground.KEY, landscape_view.is_open())
         else:
             card.introduce(experiment)
-    uploads.summary(experiment)
+    summary.draw(experiment)

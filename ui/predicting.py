@@ -1,142 +1,155 @@
 """The Predict dialog: the trained model answers for a typed row, or for a file of rows, in original units."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-import engine
 from engine import Experiment, InputError, ReadOptions, Run, Upload
-from engine.messages import format_number
-from engine.runs.run import training
-from engine.work import Work
-from lab.exports import predictions
+from lab import predicting
+from lab.datapage import opening, second_files
 from lab.exports.names import file_name
-from lab.files import SecondFile, UploadedFile
-from lab.session import companion_options
+from lab.exports.predictions import Predictions
+from lab.files import UploadedFile
+from lab.predicting import TypedInput
+from lab.threshold import Threshold
 
-from . import jobs, uploads
+from . import saving, threshold, uploads
+from .controls.widgets import bound
+from .datapage import grid, notes, reading
 from .text import language, literal, plain, say, t
 from .visitors import visitor
 
-MOST_TYPED_INPUTS = 100
-PREVIEW_ROWS = 100
-DIGITS = 6
+INPUTS_WITHOUT_SCROLLING = 12
+EQUATION_WITHOUT_SCROLLING = 600
 
 
 def draw(experiment: Experiment, run: Run) -> None:
-    alive = jobs.run_visibly(_is_alive(run), t("predict.training"), ("predict", experiment))
-    if alive is None:
+    work = predicting.standing_of(run)
+    standing = visitor().computed(experiment.source, ("predict", experiment), work, t("predict.training"))
+    if standing is None:
         return
-    if alive:
-        st.caption(t("predict.about", steps=run.settings.steps))
+    if standing.is_sound:
+        st.caption(say(standing.sentence))
     else:
-        st.warning(t("predict.dead"), icon=":material/explosion:")
-    typed, uploaded = st.tabs([t("predict.type"), t("predict.upload")])
-    with typed:
-        st.fragment(_typed_row)(run)
-        if alive:
+        st.warning(say(standing.sentence), icon=":material/explosion:")
+    cut = threshold.chosen(experiment, run) if standing.is_sound else None
+    names = [t("predict.type"), t("predict.upload"), *[t("predict.threshold.tab")] * bool(cut)]
+    has_file = second_files.reading_of(visitor(), experiment.source, "predict") is not None
+    tabs = st.tabs(names, default=names[has_file], key=f"predict-tab-{has_file}", on_change="rerun")
+    # The typed values would be lost with their tab. The other two are drawn only while they are open.
+    with tabs[0]:
+        st.fragment(_typed_row)(run, cut)
+        if standing.is_sound:
             _equation(run)
-    with uploaded:
-        _uploaded_rows(experiment, run)
+    if tabs[1].open:
+        with tabs[1]:
+            _uploaded_rows(experiment, run, cut)
+    if cut and tabs[2].open:
+        with tabs[2]:
+            threshold.draw(experiment, run, cut)
 
 
-def _is_alive(run: Run) -> Work[bool]:
-    yield from training([run])
-    return bool(np.isfinite(run.parameters()).all())
+def _tell_of_threshold(run: Run, cut: Threshold | None) -> None:
+    if cut and cut.is_moved:
+        st.markdown(f":orange[:material/tune:] {say(cut.rule(run))}")
 
 
-def _typed_row(run: Run) -> None:
-    inputs, encoder = run.data.inputs, run.prepared.transform.encoder
-    if len(inputs) > MOST_TYPED_INPUTS:
-        st.info(t("predict.too_many", count=len(inputs)))
+def _typed_row(run: Run, cut: Threshold | None) -> None:
+    if not (inputs := predicting.typed_inputs(run)):
+        st.info(t("predict.too_many", count=len(run.data.inputs)))
         return
-    with st.container(horizontal=True, height=250 if len(inputs) > 12 else "content", border=False):
-        row = pd.DataFrame({name: [_input(run, name)] for name in inputs})
+    scrolls = len(inputs) > INPUTS_WITHOUT_SCROLLING
+    with st.container(horizontal=True, height=250 if scrolls else "content", border=False):
+        values = {one.name: _input(one) for one in inputs}
     try:
-        notes, [answer] = encoder.read(row)[1], run.predict(row)
+        answer = predicting.answer_for(run, values, cut)
     except InputError as problem:
         st.error(say(problem))
         return
-    if pd.isna(answer):
-        shown = plain("predict.none")
-    else:
-        shown = str(answer) if run.data.classes else format_number(answer, DIGITS)
     with st.container(key="prediction"):
-        st.metric(t("predict.answer", target=run.data.target), literal(shown), border=True)
-    for note in notes:
+        shown = literal(answer.value) if isinstance(answer.value, str) else say(answer.value)
+        st.metric(say(answer.heading), shown, border=True)
+    for note in answer.notes:
         st.caption(say(note))
+    _tell_of_threshold(run, cut)
 
 
-def _input(run: Run, name: str) -> Any:
-    """It starts at the training rows' typical value."""
-    encoder, label = run.prepared.transform.encoder, literal(name)
-    typical, key = encoder.fillers[name], f"predict-{name}-{encoder.fillers[name]}"
-    if options := encoder.categories.get(name):
-        return st.selectbox(label, options, options.index(str(typical)), key=key, width=160)
-    rounded = float(f"{typical:.10g}")
-    return st.number_input(label, value=rounded, step=1.0, format="%g", key=key, width=160)
+def _input(typed: TypedInput) -> Any:
+    label, key = literal(typed.name), f"predict-{typed.name}-{typed.start}"
+    if isinstance(typed.start, str):
+        return st.selectbox(label, typed.categories, typed.categories.index(typed.start), key=key, width=160)
+    return st.number_input(label, value=typed.start, step=1.0, format="%g", key=key, width=160)
 
 
 def _equation(run: Run) -> None:
-    if not (lines := engine.equation(run)):
-        st.caption(t("predict.equation.none"))
+    lead, lines, remark = predicting.equation_of(run)
+    (st.markdown if lines else st.caption)(say(lead))
+    if lines:
+        scrolls = sum(map(len, lines)) > EQUATION_WITHOUT_SCROLLING
+        st.code("\n".join(lines), None, wrap_lines=True, height=200 if scrolls else "content")
+    if remark:
+        st.caption(say(remark))
+
+
+def _uploaded_rows(experiment: Experiment, run: Run, cut: Threshold | None) -> None:
+    source = experiment.source
+
+    def choose(file: UploadedFile, options: ReadOptions) -> None:
+        try:
+            second_files.choose_rows_to_predict(visitor(), source, file, options)
+        except InputError as problem:
+            st.session_state.predict_refusal = opening.bare(problem)
+
+    def take(name: str, content: bytes) -> None:
+        choose(UploadedFile(name, content), ReadOptions())
+
+    found = second_files.reading_of(visitor(), source, "predict")
+    with st.container(key="predict-upload", horizontal=True, vertical_alignment="bottom"):
+        uploads.receiver(t("predict.file", columns=run.data.inputs), "predict-file", take, at_once=True)
+        sheets = second_files.other_sheets(visitor(), source)
+        if (
+            isinstance(source, Upload)
+            and sheets
+            and (own := visitor().files[source.digest]) is not (found and found.file)
+        ):
+            bound(
+                st.selectbox,
+                t("predict.sheet", file=source.file),
+                "predict-sheet",
+                None,
+                lambda sheet: choose(own, ReadOptions(sheet=sheet)),
+                options=sheets,
+                placeholder=plain("datapage.split.choose_sheet"),
+                width=220,
+            )
+    if refusal := st.session_state.pop("predict_refusal", None):
+        st.error(say(refusal), icon=":material/error:")
+    if found is None:
         return
-    classes = run.data.classes
-    kind = "number" if not classes else "two_classes" if len(classes) == 2 else "classes"
-    st.markdown(t(f"predict.equation.{kind}", labels=[str(label) for label in classes[1:]]))
-    st.code("\n".join(lines), None, wrap_lines=True, height=200 if sum(map(len, lines)) > 600 else "content")
-    if run.data.categorical:
-        st.caption(t("predict.equation.categories"))
-
-
-def _uploaded_rows(experiment: Experiment, run: Run) -> None:
-    def keep(name: str, content: bytes) -> None:
-        visitor().second_files["predict"] = SecondFile(
-            UploadedFile(name, content), ReadOptions(), run.data.inputs
-        )
-
-    uploads.receiver(t("predict.file", columns=run.data.inputs), "predict-file", keep, at_once=True)
-    second = visitor().second_files.get("predict")
-    if second is None or second.meant_for != run.data.inputs:
-        return
-    file = second.file
+    correct = partial(choose, found.file)
     try:
-        table = visitor().read(file, _reading(experiment, run))
-        notes = [*run.prepared.transform.encoder.read(table.frame)[1], *table.notes]
-        work = predictions.with_predictions(run, table.frame, language())
-        rows = jobs.run_visibly(work, t("predict.working"), (experiment, id(file)))
+        predictions = found.table and Predictions.of(run, found.table, cut)
     except InputError as problem:
-        st.error(t("predict.refused", file=file.name, problem=problem), icon=":material/error:")
-        return
-    if rows is None:
-        return
-    st.markdown(t("predict.for_file", file=file.name))
-    st.download_button(
-        t("predict.download", count=len(rows)),
-        lambda: jobs.run(predictions.table(rows)),
+        predictions, found = None, replace(found, problem=opening.bare(problem))
+    reading.choices(found, "predict", correct)
+    if predictions:
+        _answers(experiment, predictions, found.file.name)
+    else:
+        st.error(t("predict.refused", file=found.file.name, problem=found.problem), icon=":material/error:")
+    reading.corrections(found, "predict", correct, tuple(visitor().table(source).frame.columns))
+
+
+def _answers(experiment: Experiment, predictions: Predictions, name: str) -> None:
+    st.markdown(t("predict.for_file", file=name))
+    _tell_of_threshold(predictions.run, predictions.threshold)
+    saving.button(
+        plain("predict.download", count=len(predictions)),
+        "predictions",
         file_name(experiment.source, "-predictions.csv"),
-        "text/csv",
-        type="primary",
-        icon=":material/download:",
-        on_click="ignore",
+        partial(predictions.sheet, language()),
+        primary=True,
     )
-    # The answer comes first here, where a wide table would push it out of sight.
-    preview = rows.head(PREVIEW_ROWS)[[rows.columns[-1], *rows.columns[:-1]]]
-    preview = preview.astype({name: "str" for name in preview if preview[name].dtype.kind == "O"})
-    st.dataframe(preview, hide_index=True, height=min(230, 38 + 35 * len(preview)))
-    st.caption("  \n".join(map(say, notes)))
-
-
-def _reading(experiment: Experiment, run: Run) -> ReadOptions:
-    """Rows to predict need have only the inputs, so no other column's type is asked for."""
-    if not isinstance(experiment.source, Upload):
-        return ReadOptions()
-    options, inputs = companion_options(experiment.source), run.data.inputs
-    return replace(
-        options,
-        text_columns=tuple(name for name in options.text_columns if name in inputs),
-        number_columns=tuple(name for name in options.number_columns if name in inputs),
-    )
+    grid.draw(predicting.preview(predictions, language()), height=200)
+    notes.draw(predictions.notes, small=True)

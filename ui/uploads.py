@@ -5,11 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from engine import Experiment, InputError, Message, Upload
+from engine import InputError, Message
+from lab.datapage import opening
 from lab.exports.saved import is_saved
 
-from . import arrivals, framing, internals, navigation, reopening, state
-from .datapage import file_changes, notes, roles, tasks
+from . import arrivals, framing, internals, reopening, state
+from .datapage import file_changes, summary, tasks
 from .text import plain, say, t
 from .visitors import visitor
 
@@ -18,11 +19,8 @@ def accept(name: str, content: bytes) -> None:
     """Open the file as the current data. If it cannot be used, say why and change nothing."""
     if is_saved(name, content):
         reopening.open_saved(content)
-        return
-    try:
-        file_changes.take(name, content)
-    except InputError as problem:
-        state.refuse(Message(problem.code, **problem.values))
+    else:
+        file_changes.make(opening.take, name, content)
 
 
 def receiver(
@@ -93,48 +91,13 @@ def attend(on_data_page: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if waiting.replaces:
             st.button(
-                t("datapage.waiting.use"), on_click=tasks.later, args=(file_changes.use_namesake, waiting)
+                t("datapage.waiting.use"), on_click=file_changes.later, args=(opening.use_namesake, waiting)
             )
             st.button(
                 t("datapage.waiting.as_new"),
-                on_click=tasks.later,
-                args=(file_changes.open_new, waiting.file, waiting.source),
+                on_click=file_changes.later,
+                args=(opening.open_new, waiting.file, waiting.source),
             )
         elif not on_data_page:
-            _data_link(t("datapage.waiting.adjust"))
+            summary.data_link(t("datapage.waiting.adjust"))
         st.button(t("datapage.waiting.discard"), key="discard", on_click=visitor().files.discard_waiting)
-
-
-def summary(experiment: Experiment) -> None:
-    """Beside the Playground's charts: the choice of target, and what was read."""
-    source = experiment.source
-    if not isinstance(source, Upload):
-        return
-    if visitor().files.missing(source):
-        _data_link(t("datapage.summary.link"))
-        return
-    try:
-        table, data = visitor().tables(source)[0], visitor().dataset(source)
-    except InputError:
-        _data_link(t("datapage.summary.link"))
-        return
-    doubts = [*filter(notes.needs_a_look, [*roles.explained(source, table.frame, data), *table.notes])]
-    lines = [
-        t(f"datapage.summary.{data.task}", file=source.file, rows=len(data.frame), count=len(data.inputs))
-    ]
-    if unused := table.frame.shape[1] - len(data.inputs) - len(source.target):
-        lines.append(t("datapage.summary.left_out", count=unused))
-    with st.container(key="upload-summary", horizontal=True, gap="medium"):
-        roles.target_picker(source, table.frame, width=240)
-        with st.container(gap="xsmall"):
-            st.markdown(" ".join(lines))
-            if doubts:
-                st.caption(f":orange[:material/warning:] {say(doubts[0])}")
-            more = t("datapage.summary.doubts", count=len(doubts) - 1) if len(doubts) > 1 else None
-            _data_link(more or t("datapage.summary.link"))
-
-
-def _data_link(label: str) -> None:
-    st.page_link(
-        navigation.page("data"), label=label, icon=":material/table:", query_params=st.query_params.to_dict()
-    )

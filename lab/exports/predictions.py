@@ -1,40 +1,100 @@
-"""A user's rows with the model's answers beside them."""
+"""A user's rows, every cell as it was written, with the model's answers beside them."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from engine import Message, Run
+from engine import Message, Run, Table
 from engine.work import Work
 
+from ..datapage.notes import needs_a_look
+from ..threshold import Threshold
 from .sheets import CELLS_A_SLICE, written
 
-
-def with_predictions(run: Run, rows: pd.DataFrame, language: str) -> Work[pd.DataFrame]:
-    """The rows with one more column, which overwrites none of theirs. Raises InputError if they do not fit."""
-    answers, at_once = (
-        list[Any](),
-        max(500, 20 * CELLS_A_SLICE // (run.model.sizes[0] + run.model.size // 100)),
-    )
-    # Whether a column holds numbers is settled on the whole of it, so that slices cannot disagree.
-    columns = pd.DataFrame(run.prepared.transform.encoder.read(rows)[0])
-    for start in range(0, len(rows), at_once):
-        answers += run.predict(columns.iloc[start : start + at_once]).tolist()
-        yield len(answers) / len(rows)
-    name = f"predicted_{run.data.target}"
-    while name in rows.columns:
-        name += "_"
-    predicted = pd.Series(answers, rows.index)
-    if predicted.isna().any():
-        missing = Message("predict.none").sentence(language)
-        predicted = pd.Series(answers, rows.index, object).fillna(missing)
-    return rows.assign(**{name: predicted})
+# Other separators, such as runs of spaces, do not survive a spreadsheet.
+_KEPT_SEPARATORS = (";", "\t")
+# With more classes than this, a row gets only the probability of its answer.
+MOST_CLASSES_LISTED = 20
+PROBABILITY_DIGITS = 6
 
 
-def table(frame: pd.DataFrame) -> Work[bytes]:
-    """A gap in a user's table stays an empty cell."""
-    rows = (
-        [None if cell is pd.NA or cell != cell else cell for cell in row]
-        for row in frame.itertuples(index=False, name=None)
-    )
-    return written(list(frame.columns), rows, len(frame))
+def answered(run: Run, rows: pd.DataFrame, threshold: Threshold | None) -> tuple[list[Any], np.ndarray]:
+    """An answer for each row, NaN or None from a dead model, and the probabilities as rows x classes."""
+    if not run.data.classes:
+        return run.predict(rows).tolist(), np.empty((len(rows), 0))
+    probabilities = run.probabilities(rows).astype(np.float64)
+    if threshold and threshold.is_moved:
+        return run.prepared.transform.labelled(threshold.answers(probabilities)).tolist(), probabilities
+    return run.predict(rows).tolist(), probabilities
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    run: Run
+    cells: pd.DataFrame  # as written
+    inputs: pd.DataFrame  # as read, row for row
+    separator: str
+    decimal_mark: str
+    notes: list[Message]
+    threshold: Threshold | None
+
+    @classmethod
+    def of(cls, run: Run, table: Table, threshold: Threshold | None = None) -> "Predictions":
+        """`table` was read with `to_predict`. Raises InputError if its rows do not fit the model."""
+        assert table.written is not None
+        # Whether a column holds numbers is settled on the whole of it, so that slices cannot disagree.
+        columns, notes = run.prepared.transform.encoder.read(table.frame)
+        inputs = pd.DataFrame(columns)
+        if blank := int(inputs.isna().all(axis=1).sum()):
+            notes.insert(0, Message("predict.blank_rows", count=blank))
+        # The cells keep the file's own marks, so the answers take them too.
+        separator = table.options.separator if table.options.separator in _KEPT_SEPARATORS else None
+        decimal_mark = (separator and table.options.decimal_mark) or "."
+        return cls(
+            run,
+            table.written,
+            inputs,
+            separator or ",",
+            decimal_mark,
+            [*notes, *filter(needs_a_look, table.notes)],
+            threshold,
+        )
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def added(self, rows: slice, language: str) -> dict[str, list[Any]]:
+        """The new columns for these rows, by names that overwrite none of the user's."""
+        none = Message("predict.none").sentence(language)
+        answers, probabilities = answered(self.run, self.inputs.iloc[rows], self.threshold)
+        names = [f"probability_{label}" for label in self.run.data.classes]
+        if len(names) > MOST_CLASSES_LISTED:
+            names, probabilities = ["probability"], probabilities.max(axis=1, keepdims=True)
+        shares = probabilities.round(PROBABILITY_DIGITS).T
+        columns = dict(zip(names, np.where(np.isnan(shares), np.array(None), shares).tolist(), strict=True))
+        columns[f"predicted_{self.run.data.target}"] = [none if pd.isna(one) else one for one in answers]
+        return {self._unused(name): column for name, column in columns.items()}
+
+    def _unused(self, name: str) -> str:
+        return self._unused(f"{name}_") if name in self.cells.columns else name
+
+    def sheet(self, language: str) -> Work[bytes]:
+        header = [*self.cells.columns, *self.added(slice(1), language)]
+        return written(header, self._rows(language), len(self), self.separator)
+
+    def _rows(self, language: str) -> Iterator[list[Any]]:
+        model = self.run.model
+        at_once = max(500, 20 * CELLS_A_SLICE // (model.sizes[0] + self.cells.shape[1] + model.size // 100))
+        for start in range(0, len(self), at_once):
+            rows = slice(start, start + at_once)
+            answers = zip(*self.added(rows, language).values(), strict=True)
+            for cells, added in zip(self.cells.iloc[rows].to_numpy().tolist(), answers, strict=True):
+                yield [*cells, *map(self._marked, added)]
+
+    def _marked(self, value: Any) -> Any:
+        return (
+            str(value).replace(".", ",") if self.decimal_mark == "," and isinstance(value, float) else value
+        )

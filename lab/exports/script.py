@@ -8,8 +8,10 @@ from typing import Any
 
 from engine import BuiltIn, Experiment, Message
 
-from ..session import companion_options
-
+_READ_TEST = """\
+test = engine.read_table(
+    source.test_file, source.test_reading, like=table, target=source.target, left_out=source.left_out
+)"""
 _SCRIPT = """\
 # {about}
 try:
@@ -40,7 +42,7 @@ def script(experiment: Experiment, language: str) -> str:
     else:
         data += [f"# {words('files')}", "table = engine.read_table(source.file, source.reading)"]
         if source.test_digest:
-            data.append(f"test = engine.read_table(source.test_file, {_literal(companion_options(source))})")
+            data.append(_READ_TEST)
         data.append(f"data = source.load({'table, test' if source.test_digest else 'table'})")
     return _SCRIPT.format(
         about=words("about"), data="\n".join(data), settings=_call(experiment.settings), next=words("next")

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -18,6 +19,10 @@ MOST_TEST_COSTS = 1000
 CELLS_A_SLICE = 10_000
 # A spreadsheet runs a cell that starts with one of these, even in quotes.
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+# But there is nothing to run in a sign alone, or in a signed number however it is written: -1.250,5 or -$5.
+_HARMLESS = re.compile(
+    r" *[+-]+ *| *[+-] ?[$€£¥₩]? ?[.,]?[0-9][0-9.,' \xa0\u202f]*([eE][+-]?[0-9]+|,-)? ?[%$€£¥₩원]? *"
+)
 
 
 def history(run: Run) -> Work[bytes]:
@@ -59,10 +64,12 @@ def _weight_rows(run: Run) -> Iterator[tuple[Any, ...]]:
             yield layer + 1, "bias", None, output, *(b[column] for _, b in forms)
 
 
-def written(header: Sequence[str], rows: Iterable[Sequence[Any]], count: int) -> Work[bytes]:
+def written(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], count: int, separator: str = ","
+) -> Work[bytes]:
     text, rows_a_slice = io.StringIO(), max(1, CELLS_A_SLICE // len(header))
     # Where the list separator is a semicolon, an unquoted one would start a new cell, and so a new formula.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_cell, header))
     for index, row in enumerate(rows):
         writer.writerow(map(_cell, row))
@@ -77,4 +84,4 @@ def _cell(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     is_formula = value.lstrip().startswith(_FORMULA_SIGNS) or value.startswith(("\t", "\r"))
-    return f"'{value}" if is_formula else value
+    return f"'{value}" if is_formula and not _HARMLESS.fullmatch(value) else value

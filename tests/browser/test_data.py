@@ -1,3 +1,4 @@
+import csv
 import os
 import threading
 from contextlib import suppress
@@ -13,9 +14,39 @@ HOUSES = "id,**area**,<b>town</b>,rent\n" + "".join(
 )
 
 
-def upload(page, name, text):
-    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
-    page.locator("input[type=file]").first.set_input_files(file)
+def upload(page, name, text, within="body"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode("cp1252")}
+    page.locator(f"{within} input[type=file]").first.set_input_files(file)
+
+
+def plots(rows, cents):
+    """Without cents, nothing in the file tells 1.250 from one and a quarter."""
+    lines = [f"{1000 + 50 * n:_};0{n % 2 + 1};{100_000 + 5000 * n + 7000 * (n % 2):_}{cents}" for n in rows]
+    return "\n".join(["Fläche;Lage;Preis", *lines]).replace("_", ".")
+
+
+def test_upload_train_test_on_a_second_file_and_download_predictions_for_a_third(server, page):
+    page.goto(f"{server.url}/data")
+    upload(page, "plots.csv", plots(range(30), ",00"))
+    expect(page.get_by_text("The target Preis is a number from 100,000")).to_be_visible()
+    settle(page)
+    upload(page, "later.csv", plots(range(30, 36), ""), ".st-key-test-upload")
+    expect(page.get_by_text("Training rows: 30 · Test rows: 6")).to_be_visible()
+    expect(page.locator(".st-key-test-rows").get_by_role("cell", name="250000")).to_be_visible()
+    settle(page)
+
+    page.get_by_role("link", name="Train on this data").click()
+    press(page, "Play")
+    expect(player(page)).not_to_have_attribute("data-step", "0")
+    page.get_by_role("button", name="Predict").last.click()
+    page.get_by_role("tab", name="Upload rows").click()
+    rows = [["123456789012345678", "1.250", "01"], ["007", "2.000", "02"]]
+    upload(page, "new.csv", "\n".join(map(";".join, [["Nr", "Fläche", "Lage"], *rows])), "[role=dialog]")
+    with page.expect_download() as saving:
+        press(page, "Download 2 predictions (CSV)")
+    header, *found = csv.reader(saving.value.path().read_text("utf-8-sig").splitlines(), delimiter=";")
+    assert (header, [row[:3] for row in found]) == (["Nr", "Fläche", "Lage", "predicted_Preis"], rows)
+    assert [float(row[3].replace(",", ".")) for row in found] == pytest.approx([125_000, 207_000], rel=1e-3)
 
 
 def test_an_upload_plays_follows_its_owner_and_is_asked_for_after_a_reload(server, page):
@@ -24,6 +55,7 @@ def test_an_upload_plays_follows_its_owner_and_is_asked_for_after_a_reload(serve
     page.goto(server.url)
     expect(player(page)).to_be_visible()
     upload(page, "houses.csv", HOUSES)
+    press(page, "Yes, predict rent")
     expect(page.get_by_text("houses.csv gives 40 rows")).to_be_visible()
     settle(page)
     press(page, "Play")
@@ -43,6 +75,19 @@ def test_an_upload_plays_follows_its_owner_and_is_asked_for_after_a_reload(serve
     upload(page, "houses.csv", HOUSES)
     expect(chosen).to_be_visible()
     assert page.url == link
+
+
+def test_a_moved_threshold_finds_more_and_reaches_the_typed_answer(server, page):
+    page.goto(f"{server.url}/?dataset=breast_cancer&steps=5")
+    page.get_by_role("button", name="Predict").last.click()
+    page.get_by_role("tab", name="Move the threshold").click()
+    counts = page.get_by_text("Of the training rows that are")
+    expect(page.locator(".st-key-roc .scatterlayer")).to_be_visible()
+    before = counts.inner_text()
+    page.get_by_role("dialog").get_by_role("slider").press("Home")
+    expect(counts).not_to_have_text(before)
+    page.get_by_role("tab", name="Type a row").click()
+    expect(page.get_by_text("where its probability is above 1%")).to_be_visible()
 
 
 def test_a_pasted_table_can_be_read_with_a_typed_separator(server, page):

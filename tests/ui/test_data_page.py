@@ -12,8 +12,8 @@ import engine
 from engine.work import finish
 from lab import limits
 from lab.charts import distributions
+from lab.datapage import scaling
 from ui import visitors
-from ui.datapage import scaling
 
 ROOT = Path(__file__).parents[2]
 SCRIPT = f"""
@@ -117,7 +117,7 @@ def test_changed_reading_keeps_the_choices_that_still_fit(app):
     ran(labelled(app.multiselect, "Inputs").set_value(["id", "area"]))
     labelled(app.number_input, "Rows to skip at the end").set_value(4)
     ran(labelled(app.button, "Read again").click())
-    assert len(app.dataframe[0].value) == 26
+    assert "Rows: 26" in text(app.caption)
     assert labelled(app.multiselect, "Inputs").value == ["id", "area"]
 
 
@@ -139,6 +139,8 @@ def test_a_link_with_a_column_that_the_file_lacks_can_be_mended(app):
 def test_a_test_file_with_other_columns_is_refused(app):
     upload(app, "other.csv", b"p,q\n1,2\n3,4\n", place=1)
     assert "lack: area, town, rent" in text(app.error)
+    ran(labelled(app.button, "Forget").click())
+    assert not app.error
     assert held() == ["houses.csv"]
 
 
@@ -154,7 +156,7 @@ def test_after_a_reload_both_files_are_asked_for_and_every_choice_returns(app):
     link = query(app)
     app = visit(link)
     assert "houses.csv" in text(app.info) and "test.csv" in text(app.info)
-    assert not app.dataframe
+    assert not app.get("html")
     upload(app, "test.csv", houses(5, 100))
     upload(app, "renamed.csv", houses())
     assert not app.info
@@ -179,6 +181,64 @@ def test_the_oldest_files_are_forgotten_and_too_large_a_one_is_refused(app, monk
     upload(app, "huge.csv", houses(300))
     assert "limit for one visitor" in text(app.error)
     assert held() == ["second.csv", "third.csv"]
+
+
+def test_a_test_file_is_corrected_where_it_was_uploaded(app):
+    upload(app, "test.csv", houses(5, 100).decode().encode("utf-16-le"), place=1)
+    assert "test.csv could not be used" in text(app.error)
+    [box for box in app.selectbox if box.label == "Text encoding"][-1].set_value("utf-16-le")
+    ran([button for button in app.button if button.label == "Read again"][-1].click())
+    assert "Training rows: 30 · Test rows: 5" in text(app.markdown)
+    assert json.loads(query(app)["test_reading"])["encoding"] == "utf-16-le"
+
+
+def test_a_target_that_is_only_the_last_column_is_asked_about_once(app):
+    assert "Is rent what you want to predict?" in text(app.markdown)
+    ran(labelled(app.button, "Yes, predict rent").click())
+    assert "Is rent what" not in text(app.markdown)
+
+
+def test_what_a_link_hides_is_not_offered(app):
+    app = visit(query(app) | {"hide": "dataset,settings,normalization"})
+    app = upload(app, "houses.csv", houses())
+    assert not [*app.file_uploader, *app.multiselect, *app.number_input, *app.toggle]
+    assert [box.label for box in app.selectbox] == ["Try one outlier in"]
+    assert "town becomes 2 columns" in text(app.markdown)
+
+
+def test_a_derived_input_is_added_and_goes_with_its_column(app):
+    ran(labelled(app.selectbox, "Formula").set_value("product"))
+    ran(app.button(key="add-derived").click())
+    assert query(app)["derived"] == "product:area:town"
+    assert app.button(key="add-derived").disabled
+    ran(labelled(app.toggle, "Learn the target").set_value(True))
+    assert query(app)["log_target"] == "true"
+    ran(labelled(app.selectbox, "Target").set_value("area"))
+    assert not app.error and not {"derived", "log_target"} & query(app).keys()
+
+
+def test_the_log_of_zero_is_refused_with_its_row():
+    app = upload(visit(), "zero.csv", b"x,y\n3,1\n0,2\n5,4\n6,9\n")
+    ran(labelled(app.selectbox, "Formula").set_value("log"))
+    ran(app.button(key="add-derived").click())
+    assert "column x is 0 in row 2" in text(app.error)
+    assert "derived" not in query(app)
+
+
+def test_each_remedy_in_the_data_is_shown_and_can_be_undone():
+    app = visit({"dataset": "iris", "gaps": '[["species","setosa"]]', "drop_repeats": "true"})
+    assert "In species, setosa counts as a gap" in text(app.markdown)
+    ran(labelled(app.button, "Undo").click())
+    assert (query(app)["gaps"], query(app)["drop_repeats"]) == ("[]", "true")
+    ran(labelled(app.button, "Undo").click())
+    assert query(app)["drop_repeats"] == "false"
+
+
+def test_validation_rows_come_out_of_the_training_rows():
+    app = visit({"dataset": "iris"})
+    ran(labelled(app.number_input, "Share of validation").set_value(0.25))
+    assert "Training rows: 90 · Test rows: 30" in text(app.markdown)
+    assert "Validation rows: 30" in text(app.markdown)
 
 
 def test_built_in_data_has_inputs_to_choose():

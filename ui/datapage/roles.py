@@ -1,101 +1,109 @@
-"""Which column to predict, as what, and from which others; and what became of each column."""
+"""Which column to predict, as what, and from which others."""
 
-from typing import Any, get_args
+from collections.abc import Sequence
+from typing import get_args
 
-import pandas as pd
 import streamlit as st
 
-from engine import BuiltIn, Dataset, InputError, Message, Upload
-from engine.data import suggestions
-from engine.data.columns import kind_of
+from engine import BuiltIn, Dataset, Experiment, Message, Upload
 from engine.data.targets import Task
 from engine.experiment import Source
+from lab.datapage import opening, roles
+from lab.datapage.summary import question_of
 
 from .. import state
 from ..controls.widgets import bound
-from ..text import plain, t
+from ..text import plain, say, t
 from ..visitors import visitor
-from . import file_changes, notes, tasks
+from . import additions, file_changes, notes
 
 # With more columns than this, the list shows those that are left out rather than those that are used.
 MOST_INPUTS_LISTED = 30
 
 
-def target_picker(source: Upload, frame: pd.DataFrame, **more: Any) -> None:
+def draw(experiment: Experiment, data: Dataset | None) -> None:
+    """`data` is None if the link's choices do not make a run. They can still be changed."""
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        if not state.is_hidden("dataset"):
+            _choices(experiment.source, data)
+        additions.draw(experiment, data)
+    if data:
+        with right:
+            notes.draw(roles.explained(visitor(), experiment.source))
+
+
+def _choices(source: Source, data: Dataset | None) -> None:
+    if isinstance(source, BuiltIn):
+        _inputs(source)
+        return
+    columns = tuple(visitor().table(source).frame.columns)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        target_and_task(source, columns, data.task if data else source.task)
+        _one_hot(source, columns)
+    # A reserved place, so that the widgets under it stay as they are when the question goes.
+    with st.container(key="target-question"):
+        if question := question_of(visitor(), source):
+            st.markdown(asked(question))
+    _inputs(source)
+    _categories(source, columns)
+
+
+def asked(question: Message) -> str:
+    return f":orange[:material/help:] **{say(question)}**"
+
+
+def target_and_task(source: Upload, columns: Sequence[str], task: Task | None) -> None:
     current = " / ".join(source.target)
     bound(
         st.selectbox,
         t("datapage.roles.target"),
         f"target-{hash((source.digest, source.reading, len(source.target)))}",
         current,
-        lambda name: tasks.later(file_changes.change_target, (name,) if name in frame else source.target),
-        options=list(dict.fromkeys([*frame.columns, current])),
-        **more,
+        lambda name: file_changes.later(opening.change_target, (name,) if name in columns else source.target),
+        options=list(dict.fromkeys([*columns, current])),
+        width=220,
     )
+    bound(
+        st.segmented_control,
+        t("datapage.roles.task"),
+        "task",
+        task,
+        lambda task: file_changes.later(opening.change, task=task),
+        options=get_args(Task),
+        format_func={task: t(f"datapage.choice.{task}") for task in get_args(Task)}.get,
+        required=True,
+        help=t("datapage.roles.task_help"),
+    )
+    if question_of(visitor(), source):
+        confirm = t("datapage.roles.confirm", column=source.target)
+        st.button(confirm, key="confirm-target", on_click=opening.confirm_target, args=(visitor(), source))
 
 
-def draw(source: Source, frame: pd.DataFrame, data: Dataset | None) -> None:
-    """`data` is None if the link's choices do not make a dataset. They can still be changed."""
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
-        if isinstance(source, Upload):
-            _target(source, frame, data)
-            _inputs(source, frame, source.target)
-            _categories(source, frame)
-        else:
-            _inputs(source, frame, (frame.columns[-1],))
-    if data:
-        with right:
-            notes.draw(explained(source, frame, data))
-
-
-def _target(source: Upload, frame: pd.DataFrame, data: Dataset | None) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        target_picker(source, frame, width=240)
-        bound(
-            st.segmented_control,
-            t("datapage.roles.task"),
-            "task",
-            data.task if data else source.task,
-            lambda task: tasks.later(file_changes.change, task=task),
-            options=get_args(Task),
-            format_func={task: t(f"datapage.choice.{task}") for task in get_args(Task)}.get,
-            required=True,
-            help=t("datapage.roles.task_help"),
+def _one_hot(source: Upload, columns: Sequence[str]) -> None:
+    key = f"one-hot-{hash(source)}"
+    with st.popover(t("datapage.roles.one_hot")), st.form(f"{key}-form", border=False, width=340):
+        st.caption(t("datapage.roles.one_hot_help"))
+        st.multiselect(
+            t("datapage.roles.one_hot_columns"),
+            columns,
+            [name for name in source.target if name in columns and len(source.target) > 1],
+            key=key,
+            placeholder=plain("datapage.none"),
         )
-        key = f"one-hot-{hash(source)}"
-        with st.popover(t("datapage.roles.one_hot")), st.form(f"{key}-form", border=False, width=340):
-            st.caption(t("datapage.roles.one_hot_help"))
-            st.multiselect(
-                t("datapage.roles.one_hot_columns"),
-                list(frame.columns),
-                [name for name in source.target if name in frame and len(source.target) > 1],
-                key=key,
-                placeholder=plain("datapage.none"),
-            )
-            st.form_submit_button(
-                t("datapage.roles.one_hot_use"),
-                on_click=lambda: tasks.later(file_changes.change_target, tuple(st.session_state[key])),
-            )
+        st.form_submit_button(
+            t("datapage.roles.one_hot_use"),
+            on_click=lambda: file_changes.later(opening.change_target, tuple(st.session_state[key])),
+        )
 
 
-def _inputs(source: Source, frame: pd.DataFrame, target: tuple[str, ...]) -> None:
-    def find_usable() -> list[str]:
-        forced = source.categorical if isinstance(source, Upload) else ()
-        others = [name for name in frame.columns if name not in target]
-        return [
-            name for name in others if name in forced or kind_of(frame[name]) in ("numbers", "categories")
-        ]
-
-    usable = visitor().remembered(source, ("usable", source), find_usable, 200_000)
+def _inputs(source: Source) -> None:
+    usable = roles.usable_inputs(visitor(), source)
     lists_inputs = len(usable) <= MOST_INPUTS_LISTED
 
     def apply(listed: list[str]) -> None:
         left_out = tuple(name for name in usable if (name in listed) != lists_inputs)
-        if isinstance(source, BuiltIn):
-            state.edit_source(left_out=left_out)
-        else:
-            tasks.later(file_changes.change, left_out=left_out)
+        file_changes.later(opening.change, left_out=left_out)
 
     bound(
         st.multiselect,
@@ -109,53 +117,15 @@ def _inputs(source: Source, frame: pd.DataFrame, target: tuple[str, ...]) -> Non
     )
 
 
-def _categories(source: Upload, frame: pd.DataFrame) -> None:
-    options = [name for name in frame.columns if name not in source.target]
+def _categories(source: Upload, columns: Sequence[str]) -> None:
+    options = [name for name in columns if name not in source.target]
     bound(
         st.multiselect,
         t("datapage.roles.categorical"),
         f"categorical-{hash(tuple(options))}",
         [name for name in source.categorical if name in options],
-        lambda names: tasks.later(file_changes.change, categorical=tuple(names)),
+        lambda names: file_changes.later(opening.change, categorical=tuple(names)),
         options=options,
         placeholder=plain("datapage.none"),
         help=t("datapage.roles.categorical_help"),
     )
-
-
-def explained(source: Source, frame: pd.DataFrame, data: Dataset) -> list[Message]:
-    return visitor().remembered(source, ("roles", source), lambda: explain(source, frame, data), 200_000)
-
-
-def explain(source: Source, frame: pd.DataFrame, data: Dataset) -> list[Message]:
-    """The target, the reason for each column that is left out, and what is done to those that are used."""
-    found = [_describe_target(data)]
-    unfit: dict[str, Message] = {}
-    if isinstance(source, Upload):
-        unfit = suggestions.unfit_inputs(frame)
-        try:
-            guess = suggestions.suggest(frame)
-        except InputError:  # The visitor's own choices made a dataset where no guess could.
-            guess = None
-        if guess and guess.target == source.target:
-            found.append(guess.passed_over or guess.reason)
-    found += [unfit[name] for name in source.left_out if name in unfit]
-    if chosen := [name for name in source.left_out if name not in unfit]:
-        found.append(Message("datapage.roles.by_choice", count=len(chosen), columns=chosen))
-    # The reader's notes on a column are beside the preview already.
-    found += [note for note in data.notes if not note.code.startswith("reading.")]
-    for name in data.categorical:
-        values = sorted(data.frame[name].dropna().unique())
-        found.append(Message("datapage.roles.encoded", column=name, count=len(values), values=values))
-    return found
-
-
-def _describe_target(data: Dataset) -> Message:
-    column = data.frame[data.target]
-    if not data.classes:
-        return Message("datapage.roles.number", column=data.target, low=column.min(), high=column.max())
-    sizes = column.value_counts().to_dict()
-    classes = [
-        Message("datapage.roles.class_size", name=str(name), count=sizes[name]) for name in data.classes
-    ]
-    return Message("datapage.roles.classes", column=data.target, count=len(classes), classes=classes)

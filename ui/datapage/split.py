@@ -1,57 +1,87 @@
 """Which rows teach the model, and which are kept back to judge it."""
 
-import numpy as np
+from functools import partial
+
 import streamlit as st
 
-from engine import Dataset, Experiment, Message, Run, Upload
+from engine import Experiment, Run, Upload
+from lab.datapage import second_files, split
+from lab.datapage.reading import Reading
 
-from .. import uploads
+from .. import predicting, state, uploads
 from ..controls import fields
-from ..text import t
+from ..controls.widgets import bound
+from ..text import plain, say, t
 from ..visitors import visitor
-from . import file_changes, notes, tasks
+from . import file_changes, notes, reading
 
 
 def draw(experiment: Experiment, run: Run | None) -> None:
     source, own_rows = experiment.source, run is not None and run.data.test is not None
+    upload = source if isinstance(source, Upload) and not state.is_hidden("dataset") else None
     left, right = st.columns([3, 2], gap="medium")
-    with left, st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        fields.field("test_fraction", experiment.settings, disabled=own_rows, width=170)
-        fields.field("shuffle_split", experiment.settings, disabled=own_rows)
-        if isinstance(source, Upload) and source.test_digest:
-            st.button(
-                t("datapage.split.remove", file=source.test_file),
-                icon=":material/close:",
-                on_click=lambda: tasks.later(file_changes.change, test_file="", test_digest=""),
-            )
-        elif isinstance(source, Upload):
-            with st.container(key="test-upload", width=190):
-                uploads.receiver(t("datapage.split.file"), "test-file", file_changes.add_test_file)
+    with left:
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+            fields.field("test_fraction", experiment.settings, disabled=own_rows, width=170)
+            if upload:
+                _test_source(upload)
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+            fields.field("validation_fraction", experiment.settings, width=210)
+            if experiment.settings.validation_fraction or experiment.settings.patience:
+                fields.field("patience", experiment.settings, width=170)
+            splits = not own_rows or experiment.settings.validation_fraction
+            fields.field("shuffle_split", experiment.settings, disabled=not splits)
     if run:
-        settings = experiment.settings
-        key = ("split", source, settings.test_fraction, settings.shuffle_split, settings.seed)
+        key = ("split", source, split.preparation(experiment.settings), experiment.settings.patience)
         with right:
-            notes.draw(visitor().remembered(source, key, lambda: explain(run)))
+            notes.draw(visitor().remembered(source, key, lambda: split.explain(run)))
+    with st.container(key="test-rows"):
+        if upload and (found := second_files.reading_of_test_rows(visitor(), upload)):
+            _test_rows(experiment, run, found)
 
 
-def held_out(run: Run) -> Dataset:
-    """The raw test rows."""
-    test = run.prepared.test
-    return run.data.test or run.data.select(test.positions if test else np.empty(0, int))
+def _test_source(source: Upload) -> None:
+    if source.test_digest:
+        st.button(
+            t("datapage.split.remove", file=second_files.titled(source.test_file, source.test_reading)),
+            icon=":material/close:",
+            on_click=file_changes.later,
+            args=(second_files.remove_test_rows,),
+        )
+        return
+    with st.container(key="test-upload", width=190):
+        uploads.receiver(
+            t("datapage.split.file"), "test-file", partial(file_changes.make, second_files.add_test_file)
+        )
+    if sheets := second_files.other_sheets(visitor(), source):
+        bound(
+            st.selectbox,
+            t("datapage.split.sheet"),
+            "test-sheet",
+            None,
+            partial(file_changes.later, second_files.add_test_sheet),
+            options=sheets,
+            placeholder=plain("datapage.split.choose_sheet"),
+            width=200,
+        )
 
 
-def explain(run: Run) -> list[Message]:
-    data, prepared, test = run.data, run.prepared, held_out(run)
-    how = "own" if data.test is not None else "shuffled" if run.settings.shuffle_split else "last"
-    found = [
-        Message(f"datapage.split.{how if len(test) else 'none'}", train=len(prepared.train), test=len(test))
-    ]
-    for name, known in prepared.transform.encoder.categories.items():
-        if unseen := test.present(name) - set(known):
-            note = Message("data.unseen_category", column=name, values=sorted(unseen))
-            found.append(Message("data.in_test_rows", note=note))
-    if data.classes:
-        taught = set(np.unique(prepared.train.actual).astype(int).tolist())
-        if untaught := [str(name) for index, name in enumerate(data.classes) if index not in taught]:
-            found.append(Message("datapage.split.untaught", classes=untaught))
-    return found
+def _test_rows(experiment: Experiment, run: Run | None, found: Reading) -> None:
+    if found.problem and found.problem.code == second_files.UNLABELLED and run:
+        st.info(say(found.problem), icon=":material/online_prediction:")
+        if st.button(t("datapage.split.predict"), type="primary"):
+            st.dialog(t("predict.button"), width="medium")(predicting.draw)(experiment, run)
+        return
+    if found.problem:
+        st.error(t("datapage.refused", file=found.file.name, problem=found.problem), icon=":material/error:")
+    correct = partial(file_changes.later, second_files.try_test_rows, found.file)
+    reading.choices(found, "test", correct)
+    reading.shown(found)
+    reading.corrections(found, "test", correct, tuple(visitor().table(experiment.source).frame.columns))
+    if "test" in visitor().second_files:
+        st.button(
+            t("datapage.waiting.discard"),
+            key="discard-test",
+            on_click=second_files.forget_test_rows,
+            args=(visitor(),),
+        )

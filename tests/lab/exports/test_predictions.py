@@ -1,66 +1,83 @@
-"""Answers for a user's rows."""
+"""Answers for a user's rows, and whether to trust them."""
 
 import csv
 import io
+from dataclasses import replace
 
-import pandas as pd
+import numpy as np
 import pytest
-from streamlit.testing.v1 import AppTest
 
+import engine
 from engine import Experiment
 from engine.work import finish
+from lab import predicting
 from lab.exports import predictions
+from lab.exports.predictions import Predictions
 from lab.session import Session
+from lab.threshold import Threshold
 
 
 def trained(name, **changes):
     return Session().run(Experiment.starting(name).changed(**changes))
 
 
-def cells(work):
-    return list(csv.reader(io.StringIO(finish(work).decode("utf-8-sig"), newline="")))
+def predicted(run, text=None):
+    content = (text or run.data.frame.to_csv(index=False)).encode()
+    return Predictions.of(run, engine.read_table(io.BytesIO(content), to_predict=True))
+
+
+def cells(found):
+    return list(csv.reader(io.StringIO(finish(found.sheet("en")).decode("utf-8-sig"), newline="")))
 
 
 def test_predictions_keep_the_rows_and_overwrite_no_column():
-    run = trained("plane")
-    rows = pd.DataFrame({"x1": [500, -1], "x0": [1200, 0], "predicted_y": ["mine", None]})
-    header, *answers = cells(predictions.table(finish(predictions.with_predictions(run, rows, "en"))))
+    header, *answers = cells(predicted(trained("plane"), "x1,x0,predicted_y\n500,1200,mine\n-1,0,"))
     assert header == ["x1", "x0", "predicted_y", "predicted_y_"]
     assert [row[:3] for row in answers] == [["500", "1200", "mine"], ["-1", "0", ""]]
     assert [float(row[3]) for row in answers] == pytest.approx([2607, 9], abs=1e-3)
 
 
-def test_predicting_in_slices_changes_nothing(monkeypatch):
+def test_the_download_has_every_row_and_the_preview_says_that_it_has_not(monkeypatch):
     monkeypatch.setattr(predictions, "CELLS_A_SLICE", 1)
     run = trained("gapminder", steps=5)
-    found = finish(predictions.with_predictions(run, run.data.frame, "en")).iloc[:, -1]
-    assert found.to_numpy() == pytest.approx(run.predict(run.data.frame))
+    found = predicted(run)
+    assert [float(row[-1]) for row in cells(found)[1:]] == pytest.approx(run.predict(run.data), rel=1e-5)
+    assert "Rows: 1,704" in str(caption := predicting.preview(found, "en").caption)
+    assert "first 100 rows" in str(caption)
 
 
 @pytest.mark.parametrize(("name", "changes"), [("lab_stock", {}), ("lab_softmax", {"learning_rate": 1.5})])
 def test_a_dead_model_says_no_prediction(name, changes):
     run = trained(name, **changes)
-    assert set(finish(predictions.with_predictions(run, run.data.frame, "en")).iloc[:, -1]) == {
-        "no prediction"
-    }
+    assert {row[-1] for row in cells(predicted(run))[1:]} == {"no prediction"}
+    assert finish(predicting.standing_of(run)).sentence.code == "predict.dead"
 
 
-def predict_dialog(name):
-    code = f"""
-from engine import Experiment
-from ui import predicting, visitors
-experiment = Experiment.starting({name!r})
-predicting.draw(experiment, visitors.visitor().run(experiment))
-"""
-    return AppTest.from_string(code, default_timeout=30).run()
+def test_classes_come_with_probabilities_and_the_threshold_decides_the_answer():
+    run = trained("breast_cancer", steps=20)
+    header, *even = cells(found := predicted(run))
+    assert header[-3:-1] == [f"probability_{label}" for label in run.data.classes]
+    shares = np.array([row[-3:-1] for row in even], float)
+    assert shares == pytest.approx(run.probabilities(run.data), abs=1e-6)
+    assert [row[-1] for row in even] == [str(run.data.classes[at]) for at in shares.argmax(axis=1)]
+    eager = [row[-1] for row in cells(replace(found, threshold=Threshold(0, 0.1)))[1:]]
+    assert (
+        eager
+        == [str(run.data.classes[int(share <= 0.1)]) for share in shares[:, 0]]
+        != [row[-1] for row in even]
+    )
 
 
-def test_the_dialog_predicts_a_typed_row_and_explains_a_file_that_does_not_fit():
-    app = predict_dialog("plane")
-    app.number_input[0].set_value(1200)
-    assert app.number_input[1].set_value(500).run().metric[0].value.replace("\\", "") == "2,607"
-    app.file_uploader[0].set_value(("rows.csv", b"x0,other\n1,2\n", "text/csv")).run()
-    assert "lack: x1" in app.error[0].value
-    app.file_uploader[0].set_value(("rows.csv", b"x1;x0\n500;1200\n", "text/csv")).run()
-    assert app.dataframe[0].value["predicted_y"][0] == pytest.approx(2607)
-    assert predict_dialog("lab_stock").metric[0].value == "no prediction"
+def test_with_early_stopping_the_best_step_answers_and_is_named():
+    run = trained("breast_cancer", validation_fraction=0.3, patience=5, learning_rate=3.0)
+    assert 0 < run.best_step < run.last_step
+    assert f"from step {run.best_step}," in str(finish(predicting.standing_of(run)).sentence)
+    shares = [float(row[-2]) for row in cells(predicted(run))[1:]]
+    assert shares == pytest.approx(run.probabilities(run.data, run.best_step)[:, 1], abs=1e-6)
+
+
+def test_a_model_that_blew_up_but_is_still_finite_comes_with_a_warning():
+    run = trained("plane", learning_rate=1.5, steps=20)
+    assert run.diverged_at is None
+    assert finish(predicting.standing_of(run)).sentence.code == "predict.blown_up"
+    assert finish(predicting.standing_of(trained("plane"))).is_sound

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -93,7 +94,8 @@ def test_text_is_never_a_formula_and_numbers_stay_numbers(text, number):
     content = finish(sheets.written([text, "number"], [[text, number]], 1)).decode("utf-8-sig")
     header, row = csv.reader(io.StringIO(content, newline=""), quoting=csv.QUOTE_NONNUMERIC)
     assert header[0] == row[0] in (text, f"'{text}")
-    assert not row[0].lstrip().startswith(tuple("=+-@＝"))
+    assert not row[0].lstrip().startswith(tuple("=@＝"))
+    assert not re.match(r"\s*[+-].*([=@a;]|1[+-]+1)", row[0], re.DOTALL)
     assert row[1] == number
 
 

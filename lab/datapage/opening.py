@@ -1,0 +1,255 @@
+"""From a file, or a change of columns, to a runnable experiment. What fails raises, and changes nothing."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine import BuiltIn, Experiment, InputError, Message, ReadOptions, Run, Settings, Table, Upload
+from engine.data import suggestions
+from engine.diagnosis import suggesting_rate
+
+from .. import edits, limits
+from ..files import UploadedFile, Waiting, digest_of, needed
+from ..session import Session
+from . import additions
+
+# Past this many rows, a step over all of them is too slow to watch.
+MOST_ROWS_A_STEP = 100_000
+LARGE_TABLE_BATCH = 1024
+LONGEST_NAME = 255
+# Faults that no reading option and no choice of columns can mend.
+_FINAL = {
+    *(
+        f"reading.{code}"
+        for code in ("empty", "other_format", "picture", "arff", "other_archive", "nested", "no_table_inside")
+    ),
+    *(f"reading.bad_{form}" for form in ("workbook", "archive", "records")),
+    *(f"reading.{code}_too_large" for code in ("file", "unpacked", "sheet", "json")),
+    *("reading.locked_workbook", "reading.long_line", "reading.too_many_rows", "reading.too_many_columns"),
+    *("data.too_large", "datapage.no_room", "session.server_full", "session.too_large"),
+}
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a choice leads to."""
+
+    experiment: Experiment | None = None  # None if the current one stays
+    news: tuple[Message, ...] = ()
+    keeps_race: bool = False
+
+    def telling(self, *news: Message) -> "Opening":
+        return replace(self, news=(*self.news, *news))
+
+
+def take(session: Session, current: Experiment, name: str, content: bytes) -> Opening:
+    """A file is the one that the link asks for, or a namesake of that one, or else new data."""
+    digest = digest_of(content)
+    file = session.files.get(digest) or UploadedFile(name, content)
+    source = Upload(name[-LONGEST_NAME:], digest)
+    session.files.discard_waiting()
+    if digest in needed(current.source):
+        return _restore(session, current, digest, file)
+    for wanted, wanted_name in session.files.missing(current.source).items():
+        if wanted_name == name:
+            problem = InputError("datapage.other_content", file=name)
+            if not session.files.set_aside(Waiting(file, source, problem, current, wanted)):
+                raise problem
+            return Opening()
+    return open_new(session, current, file, source)
+
+
+def _restore(session: Session, current: Experiment, digest: str, file: UploadedFile) -> Opening:
+    source = upload_of(current)
+    was_missing = digest in session.files.missing(source)
+    files = session.files.held(source) | {digest: file}
+    # If the other file is still missing, or the link's options do not fit, the page says so.
+    with suppress(InputError):
+        source = resolved(session, source, files)
+    session.check_room(files)
+    session.files.hold(files)
+    news = Message("datapage.restored" if was_missing else "datapage.already_open", file=file.name)
+    return Opening(replace(current, source=source) if source != current.source else None, (news,), True)
+
+
+def open_new(session: Session, current: Experiment, file: UploadedFile, source: Upload) -> Opening:
+    """With guessed columns and starting settings. If other options might mend a failure, the file waits."""
+    try:
+        guessed, news = _guessed(session, file, source)
+        return tried(session, guessed, None, {source.digest: file}).telling(*news)
+    except InputError as problem:
+        fault = bare(problem)
+    if is_final(fault) or not session.files.set_aside(Waiting(file, source, fault, current)):
+        raise InputError("datapage.refused", file=file.name, problem=fault)
+    return Opening()
+
+
+def use_namesake(session: Session, current: Experiment, waiting: Waiting) -> Opening:
+    """Let a changed file stand in for the missing one, under the same choices and settings."""
+    source, digest = upload_of(current), waiting.source.digest
+    roles = {"digest": "reading", "test_digest": "test_reading"}
+    taken: dict[str, Any] = {role: digest for role in roles if getattr(source, role) == waiting.replaces}
+    reopened: dict[str, Any] = {
+        roles[role]: _for_other_content(getattr(source, roles[role])) for role in taken
+    }
+    as_before = replace(source, **taken)
+    source = replace(as_before, **reopened)
+    if not session.files.missing(source).keys() - {digest}:
+        with suppress(InputError):
+            return tried(session, source, current.settings, {digest: waiting.file}, new_rate=False)
+        return tried(session, as_before, current.settings, {digest: waiting.file}, new_rate=False)
+    files = session.files.held(source) | {digest: waiting.file}
+    session.check_room(files)
+    session.files.hold(files)
+    return Opening(replace(current, source=source), keeps_race=True)
+
+
+def _for_other_content(reading: ReadOptions) -> ReadOptions:
+    """A file that was saved again may have another encoding or layout, and a count of rows to skip would lose data."""
+    return ReadOptions(
+        sheet=reading.sheet,
+        decimal_mark=reading.decimal_mark,
+        text_columns=reading.text_columns,
+        number_columns=reading.number_columns,
+    )
+
+
+def change(session: Session, current: Experiment, **changes: Any) -> Opening:
+    """Change the columns' roles or the task."""
+    if isinstance(current.source, BuiltIn):
+        edit = edits.of_source(session, current, **changes)
+        return Opening(edit.target, edit.news, keeps_race=True)
+    return tried(session, replace(current.source, **changes), current.settings)
+
+
+def change_settings(session: Session, current: Experiment, **changes: Any) -> Opening:
+    """Change settings that make the model's inputs or target. An upload gets a rate that suits the new ones."""
+    if isinstance(current.source, BuiltIn):
+        edit = edits.of_settings(session, current, **changes)
+        return Opening(edit.target, edit.news, keeps_race=True)
+    return tried(session, current.source, current.settings.changed(**changes))
+
+
+def change_target(session: Session, current: Experiment, target: tuple[str, ...]) -> Opening:
+    source = upload_of(current)
+    frame = session.table(source).frame
+    if not target:
+        raise InputError("data.no_target")
+    suggestions.check_target(frame, target)
+    freed = [name for name in suggestions.unfit_inputs(frame) if name in source.target]
+    opening = change(
+        session,
+        current if target == source.target else current.changed(log_target=False),
+        target=target,
+        task=suggestions.suggest_task(frame, target),
+        left_out=tuple(name for name in (*source.left_out, *freed) if name in frame and name not in target),
+        categorical=tuple(name for name in source.categorical if name in frame),
+    )
+    confirm_target(session, source)
+    return opening
+
+
+def confirm_target(session: Session, source: Upload) -> None:
+    if file := session.files.get(source.digest):
+        file.doubted_target = ()
+
+
+def change_reading(session: Session, current: Experiment, reading: ReadOptions) -> Opening:
+    """The column choices stay if they still fit the table. Otherwise they are guessed afresh."""
+    before, settings = upload_of(current), current.settings
+    old, source = session.table(before), replace(before, reading=reading)
+    file, new, news = session.files[source.digest], session.table(source), list[Message]()
+    if not new.frame.columns.equals(old.frame.columns):
+        if _only_respelled(old, new) and not file.doubted_target:
+            names = dict(zip(old.frame.columns, new.frame.columns, strict=True))
+            source, settings = source.renamed(names), additions.renamed(settings, names)
+        else:
+            (source, news), settings = _guessed(session, file, source), replace(settings, log_target=False)
+    elif any(
+        new.frame[name].dtype.kind != old.frame[name].dtype.kind
+        for name in source.target
+        if name in new.frame
+    ):
+        source = replace(source, task=suggestions.suggest_task(new.frame, source.target))
+    if source.test_digest:
+        # The test file follows the new reading, or else keeps its own, or else has to go.
+        following = ReadOptions(sheet=source.test_reading.sheet)
+        for test_reading in (following, source.test_reading):
+            with suppress(InputError):
+                with_test = replace(source, test_reading=test_reading)
+                return tried(session, with_test, settings).telling(*news)
+        news.append(Message("datapage.split.dropped", file=source.test_file))
+    return tried(session, source.without_test(), settings).telling(*news)
+
+
+def _only_respelled(old: Table, new: Table) -> bool:
+    return old.options.encoding != new.options.encoding and old.frame.shape == new.frame.shape
+
+
+def _guessed(session: Session, file: UploadedFile, source: Upload) -> tuple[Upload, list[Message]]:
+    frame = session.read(file, source.reading).frame
+    guess = session.in_turn(lambda: suggestions.suggest(frame))
+    file.doubted_target = guess.target if guess.is_blind else ()
+    left_out = [name for name in source.left_out if name in frame and name not in guess.target]
+    source = replace(
+        source,
+        target=guess.target,
+        task=guess.task,
+        left_out=tuple(dict.fromkeys([*left_out, *guess.left_out])),
+        categorical=tuple(name for name in source.categorical if name in frame),
+    )
+    return source, [guess.passed_over] if guess.passed_over else []
+
+
+def tried(
+    session: Session,
+    source: Upload,
+    settings: Settings | None,
+    new: Mapping[str, UploadedFile] | None = None,
+    new_rate: bool = True,
+) -> Opening:
+    """Try everything first, so that nothing of a refused file is kept. Without `settings` it is a fresh start."""
+    files = session.files.held(source) | dict(new or {})
+    source = resolved(session, source, files)
+    if source.test_digest == source.digest and source.test_reading.sheet == source.reading.sheet:
+        raise InputError("datapage.split.same_file")
+    tables = session.tables(source, files)
+    session.check_room(files)
+    data = session.in_turn(lambda: source.load(*tables))
+    starting = Settings(batch_size=LARGE_TABLE_BATCH if len(data) > MOST_ROWS_A_STEP else None)
+    chosen, news = additions.fitted((settings or starting).with_drawn_weights(), data)
+    run = session.in_turn(lambda: Run(data, chosen))
+    limits.check_run(run)
+    session.check_room(files, run)
+    if new_rate:
+        chosen = replace(chosen, rate_changes=())
+        chosen = replace(chosen, learning_rate=session.finish(suggesting_rate(data, chosen)))
+    session.files.discard_waiting()
+    session.files.hold(files)
+    session.dataset(source, data)
+    opening = Opening(Experiment(source, chosen), tuple(news))
+    if settings and chosen.learning_rate != settings.learning_rate:
+        return opening.telling(Message("datapage.new_rate", rate=chosen.learning_rate))
+    return opening
+
+
+def resolved(session: Session, source: Upload, files: Mapping[str, UploadedFile]) -> Upload:
+    """With every guess written down, so that a later release's guesses cannot change a link."""
+    table, test = session.tables(source, files)
+    return replace(source, reading=table.options, test_reading=test.options if test else ReadOptions())
+
+
+def upload_of(current: Experiment) -> Upload:
+    if not isinstance(current.source, Upload):
+        raise InputError("datapage.moved_on")
+    return current.source
+
+
+def is_final(problem: Message) -> bool:
+    return problem.code in _FINAL
+
+
+def bare(problem: InputError) -> Message:
+    """Without its traceback, which would keep a half-read file alive."""
+    return Message(problem.code, **problem.values)

@@ -1,0 +1,114 @@
+"""Test rows and rows to predict. Each comes in a file or sheet of its own, which is read like the training table."""
+
+from dataclasses import replace
+
+from engine import Experiment, InputError, Message, ReadOptions, Table, Upload
+from engine.experiment import Source
+
+from ..files import SecondFile, SecondUse, UploadedFile, digest_of
+from ..session import Session
+from .opening import LONGEST_NAME, Opening, bare, is_final, tried, upload_of
+from .reading import Reading
+
+UNLABELLED = "datapage.split.unlabelled"
+
+
+def other_sheets(session: Session, source: Source) -> tuple[str, ...]:
+    """Those of the training workbook that it does not train on."""
+    if not isinstance(source, Upload):
+        return ()
+    table = session.table(source)
+    return tuple(sheet for sheet in table.sheets if sheet != table.options.sheet)
+
+
+def add_test_file(session: Session, current: Experiment, name: str, content: bytes) -> Opening:
+    source = upload_of(current)
+    if digest_of(content) == source.digest and (sheets := other_sheets(session, source)):
+        return add_test_sheet(session, current, sheets[0])
+    return try_test_rows(session, current, UploadedFile(name, content), ReadOptions())
+
+
+def add_test_sheet(session: Session, current: Experiment, sheet: str) -> Opening:
+    return try_test_rows(session, current, session.files[upload_of(current).digest], ReadOptions(sheet=sheet))
+
+
+def try_test_rows(session: Session, current: Experiment, file: UploadedFile, reading: ReadOptions) -> Opening:
+    """Rows that cannot be used yet wait to be corrected. Rows without answers are made ready for Predict."""
+    source, digest = upload_of(current), digest_of(file.content)
+    file = session.files.get(digest) or file
+    forget_test_rows(session)
+    try:
+        if _is_unlabelled(session, source, session.read_like(source, file, reading, "test")):
+            choose_rows_to_predict(session, source, file, ReadOptions(sheet=reading.sheet))
+            raise InputError(UNLABELLED, file=titled(file.name, reading), target=source.target)
+        with_test = replace(
+            source, test_file=file.name[-LONGEST_NAME:], test_digest=digest, test_reading=reading
+        )
+        return tried(session, with_test, current.settings, {digest: file}, new_rate=False)
+    except InputError as problem:
+        fault = bare(problem)
+    if source.test_digest or is_final(fault) or fault.code == "datapage.split.same_file":
+        raise InputError("datapage.refused", file=file.name, problem=fault)
+    _keep(session, "test", SecondFile(file, reading, subject(source), fault), source)
+    return Opening()
+
+
+def _is_unlabelled(session: Session, source: Upload, table: Table) -> bool:
+    frame = table.frame
+    has_answers = any(name in frame and frame[name].count() for name in source.target)
+    return not has_answers and all(name in frame for name in session.dataset(source).inputs)
+
+
+def remove_test_rows(session: Session, current: Experiment) -> Opening:
+    return tried(session, upload_of(current).without_test(), current.settings, new_rate=False)
+
+
+def forget_test_rows(session: Session) -> None:
+    """Those that wait."""
+    session.second_files.pop("test", None)
+
+
+def reading_of_test_rows(session: Session, source: Upload) -> Reading | None:
+    """Of the rows in use, or else of those that wait."""
+    if not source.test_digest:
+        return reading_of(session, source, "test")
+    return _read(session, source, session.files[source.test_digest], source.test_reading, "test")
+
+
+def choose_rows_to_predict(
+    session: Session, source: Source, file: UploadedFile, reading: ReadOptions
+) -> None:
+    _keep(session, "predict", SecondFile(file, reading, subject(source)), source)
+
+
+def reading_of(session: Session, source: Source, use: SecondUse) -> Reading | None:
+    """Of the file that is kept for this use, as long as it was meant for this table and target."""
+    second = session.second_files.get(use)
+    if second is None or second.meant_for != subject(source):
+        return None
+    found = _read(session, source, second.file, second.reading, use)
+    return replace(found, problem=found.problem or second.problem)
+
+
+def _read(
+    session: Session, source: Source, file: UploadedFile, options: ReadOptions, use: SecondUse
+) -> Reading:
+    try:
+        return Reading(file, options, session.read_like(source, file, options, use), follows=True)
+    except InputError as problem:
+        return Reading(file, options, None, bare(problem), follows=True)
+
+
+def _keep(session: Session, use: SecondUse, second: SecondFile, source: Source) -> None:
+    session.second_files.pop(use, None)
+    session.check_room(session.files.held(source) | {digest_of(second.file.content): second.file})
+    session.second_files[use] = second
+
+
+def subject(source: Source) -> tuple[str, ...]:
+    """The table and what is predicted from it."""
+    return (source.digest, *source.target) if isinstance(source, Upload) else (source.name,)
+
+
+def titled(name: str, reading: ReadOptions) -> str | Message:
+    return Message("datapage.sheet_of", sheet=reading.sheet, file=name) if reading.sheet else name

@@ -1,0 +1,109 @@
+"""What Predict says: whether the model can be trusted, and its answers for a typed row or a file of rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import engine
+from engine import Message, Run
+from engine.diagnosis.outcomes import judging
+from engine.messages import format_number
+from engine.work import Work
+
+from .datapage.reading import PREVIEW_ROWS, Grid
+from .exports.predictions import Predictions, answered
+from .threshold import Threshold
+
+MOST_TYPED_INPUTS = 100
+MOST_PROBABILITIES_SHOWN = 5
+DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Which weights answer, or why their answers are worthless."""
+
+    sentence: Message
+    is_sound: bool
+
+
+@dataclass(frozen=True)
+class TypedInput:
+    """It starts at the training rows' typical value."""
+
+    name: str
+    start: float | str
+    categories: list[str]
+
+
+@dataclass(frozen=True)
+class Answer:
+    heading: Message
+    value: str | Message
+    notes: list[Message]
+
+
+def standing_of(run: Run) -> Work[Standing]:
+    ended = yield from judging(run)
+    if not np.isfinite(run.parameters()).all():
+        return Standing(Message("predict.dead"), False)
+    if run.settings.patience:  # The best step lies before any blow-up.
+        return Standing(Message("predict.about_best", step=run.final_step), True)
+    if ended.outcome == "diverged":
+        return Standing(Message("predict.blown_up"), False)
+    return Standing(Message("predict.about", steps=run.settings.steps), True)
+
+
+def typed_inputs(run: Run) -> list[TypedInput]:
+    """Empty if there are too many to type."""
+    encoder = run.prepared.transform.encoder
+    if len(encoder.fillers) > MOST_TYPED_INPUTS:
+        return []
+    return [
+        TypedInput(
+            name,
+            usual if isinstance(usual, str) else float(f"{usual:.10g}"),
+            encoder.categories.get(name, []),
+        )
+        for name, usual in encoder.fillers.items()
+    ]
+
+
+def answer_for(run: Run, values: Mapping[str, Any], threshold: Threshold | None = None) -> Answer:
+    """Raises InputError for a value that the model cannot take."""
+    row = pd.DataFrame([values])
+    notes, ([answer], [shares]) = run.prepared.transform.encoder.read(row)[1], answered(run, row, threshold)
+    if run.data.classes and not pd.isna(answer):
+        each = [
+            Message("predict.probability", label=str(run.data.classes[index]), share=shares[index])
+            for index in np.argsort(-shares)[:MOST_PROBABILITIES_SHOWN]
+        ]
+        notes.insert(0, Message("predict.probabilities", each=each))
+    heading = Message("predict.answer", target=run.data.target)
+    return Answer(heading, Message("predict.none") if pd.isna(answer) else _shown(run, answer), notes)
+
+
+def preview(predictions: Predictions, language: str) -> Grid:
+    """The answer comes first here, where a wide table would push it out of sight."""
+    *shares, (name, answers) = predictions.added(slice(PREVIEW_ROWS), language).items()
+    shown = {name: [_shown(predictions.run, one) for one in answers]}
+    shown |= {name: ["" if one is None else f"{one:.1%}" for one in column] for name, column in shares}
+    cells = predictions.cells.head(PREVIEW_ROWS).reset_index(drop=True)
+    return Grid.preview(pd.concat([pd.DataFrame(shown), cells], axis="columns"), len(predictions))
+
+
+def _shown(run: Run, answer: Any) -> str:
+    return str(answer) if run.data.classes or isinstance(answer, str) else format_number(answer, DIGITS)
+
+
+def equation_of(run: Run) -> tuple[Message, list[str], Message | None]:
+    """What leads into it, its lines, and how to read them."""
+    if not (lines := engine.equation(run)):
+        return Message("predict.equation.none"), [], None
+    classes = run.data.classes
+    kind = "number" if not classes else "two_classes" if len(classes) == 2 else "classes"
+    lead = Message(f"predict.equation.{kind}", labels=[str(label) for label in classes[1:]])
+    return lead, lines, Message("predict.equation.categories") if run.data.categorical else None
