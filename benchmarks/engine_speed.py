@@ -23,7 +23,7 @@ from engine.core.scalers import MEASURES
 from engine.data.prepared import prepare
 
 REPEATS = 5
-RATE = 0.01
+RATE, DROPOUT, CLIP_NORM = 0.01, 0.2, 1.0
 # A fit trains from fresh weights, and returns the costs that it recorded.
 Fit = Callable[[], object]
 
@@ -37,10 +37,12 @@ class Case:
     target: float
     activation: str = "relu"
     optimizer: str = "sgd"
+    extra: str = ""  # "batch norm", "dropout" or "cosine and clipping". scikit-learn has none of them
 
     def __str__(self) -> str:
         task = {1: "regression", 2: "binary"}.get(self.sizes[-1], "softmax")
         model = "-".join(map(str, self.sizes)) + (f" {self.activation}" if len(self.sizes) > 2 else "")
+        model += f" with {self.extra}" * bool(self.extra)
         return f"{model}, {task}, {self.optimizer} | {self.batch:,} of {self.rows:,} | {self.steps:,}"
 
     @property
@@ -49,8 +51,11 @@ class Case:
 
     @property
     def settings(self) -> engine.Settings:
-        hidden = tuple(engine.Dense(units, self.activation) for units in self.sizes[1:-1])
+        norm, dropout = "batch" if self.extra == "batch norm" else "none", DROPOUT * (self.extra == "dropout")
+        hidden = tuple(engine.Dense(units, self.activation, norm, dropout) for units in self.sizes[1:-1])
         shared = engine.Settings(learning_rate=RATE, test_fraction=0, optimizer=self.optimizer)
+        if self.extra == "cosine and clipping":
+            shared = replace(shared, schedule="cosine", decay_steps=self.steps, clip_norm=CLIP_NORM)
         return replace(shared, steps=self.steps, batch_size=self.batch, hidden=hidden)
 
     def dataset(self) -> engine.Dataset:
@@ -88,6 +93,9 @@ CASES = [
     Case(400, (8, 16, 1), 32, 910, 4, "relu", "adam"),
     Case(300, (2, 8, 8, 2), 300, 500, 4, "tanh", "adam"),
     Case(300, (2, 16, 16, 3), 300, 500, 4),
+    Case(320, (8, 16, 16, 3), 32, 500, 4, "relu", "adam", "batch norm"),
+    Case(320, (8, 16, 16, 3), 32, 500, 4, "relu", "sgd", "dropout"),
+    Case(300, (2, 8, 8, 2), 300, 500, 4, "tanh", "sgd", "cosine and clipping"),
     Case(1792, (64, 64, 10), 128, 700, 3),
     Case(100_000, (20, 5), 100_000, 30, 2),
     Case(50_000, (20, 32, 32, 2), 50_000, 10, 1),
@@ -132,9 +140,16 @@ def pytorch(case: Case, x: np.ndarray, y: np.ndarray) -> Fit:
         "adam": partial(torch.optim.Adam, fused=True),
     }
 
+    def hidden(inputs: int, units: int) -> list[nn.Module]:
+        norm, dropout = [nn.BatchNorm1d(units)] * (case.extra == "batch norm"), [nn.Dropout(DROPOUT)]
+        return [nn.Linear(inputs, units), *norm, bend(), *dropout * (case.extra == "dropout")]
+
     def fit() -> list[float]:
-        model = nn.Sequential(*[part for layer in case.layers for part in (nn.Linear(*layer), bend())][:-1])
+        *inner, last = case.layers
+        model = nn.Sequential(*[part for layer in inner for part in hidden(*layer)], nn.Linear(*last))
         optimizer, costs = optimizers[case.optimizer](model.parameters(), lr=RATE), []
+        is_tamed = case.extra == "cosine and clipping"
+        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, case.steps) if is_tamed else None
         for rows in case.batches():
             batch = [
                 whole if rows is None else whole.index_select(0, torch.from_numpy(rows))
@@ -143,7 +158,11 @@ def pytorch(case: Case, x: np.ndarray, y: np.ndarray) -> Fit:
             optimizer.zero_grad()
             loss = cost(model(batch[0]), batch[1])
             loss.backward()
+            if schedule:
+                nn.utils.clip_grad_norm_(model.parameters(), CLIP_NORM)
             optimizer.step()
+            if schedule:
+                schedule.step()
             costs.append(loss.item())
         return costs
 
@@ -161,32 +180,43 @@ def tensorflow(case: Case, x: np.ndarray, y: np.ndarray) -> Fit:
     cost = {1: tf.math.squared_difference, 2: tf.nn.sigmoid_cross_entropy_with_logits}.get(
         case.sizes[-1], tf.nn.sparse_softmax_cross_entropy_with_logits
     )
+    is_tamed, step = case.extra == "cosine and clipping", tf.Variable(0)
+    rate = tf.compat.v1.train.cosine_decay(RATE, step, case.steps) if is_tamed else RATE
     optimizer = {
         "sgd": tf.compat.v1.train.GradientDescentOptimizer,
         "momentum": partial(tf.compat.v1.train.MomentumOptimizer, momentum=0.9),
         "adam": tf.compat.v1.train.AdamOptimizer,
-    }[case.optimizer](RATE)
+    }[case.optimizer](rate)
     first = [
         part
         for fan_in, units in case.layers
         for part in (tf.random.normal((fan_in, units), stddev=fan_in**-0.5), tf.zeros(units))
     ]
     variables = [tf.Variable(part) for part in first]
+    norms = [tf.keras.layers.BatchNormalization() for _ in case.layers[:-1] if case.extra == "batch norm"]
 
     @tf.function(reduce_retracing=True)
     def update(rows: np.ndarray | None) -> tf.Tensor:
         z, wanted = (whole if rows is None else tf.gather(whole, rows) for whole in (inputs, targets))
         with tf.GradientTape() as tape:
             for index in range(0, len(variables), 2):
-                z = getattr(tf.nn, case.activation)(z) if index else z
+                if index:
+                    z = getattr(tf.nn, case.activation)(
+                        norms[index // 2 - 1](z, training=True) if norms else z
+                    )
+                    z = tf.nn.dropout(z, DROPOUT) if case.extra == "dropout" else z
                 z = tf.nn.bias_add(z @ variables[index], variables[index + 1])
             loss = tf.reduce_mean(cost(wanted, z))
-        optimizer.apply_gradients(zip(tape.gradient(loss, variables), variables, strict=True))
+        trained = [*variables, *(weight.value for norm in norms for weight in norm.trainable_weights)]
+        gradients = tape.gradient(loss, trained)
+        gradients = tf.clip_by_global_norm(gradients, CLIP_NORM)[0] if is_tamed else gradients
+        optimizer.apply_gradients(zip(gradients, trained, strict=True), step if is_tamed else None)
         return loss
 
     def fit() -> list[tf.Tensor]:
         for variable, part in zip(variables, first, strict=True):
             variable.assign(part)
+        step.assign(0)
         return [update(rows) for rows in case.batches()]
 
     return fit
@@ -232,10 +262,12 @@ def compare_training(cases: list[Case], peers: list[str]) -> None:
     print("| --- " * (len(peers) + 7) + "|")
     for case in cases:
         data = case.dataset()
-        fits = [PEERS[name](case, *ready_arrays(case, data)) for name in peers]
+        able = [name for name in peers if not (case.extra and name == "sklearn")]
+        fits = [PEERS[name](case, *ready_arrays(case, data)) for name in able]
         cold, warm = unprepared(engine.train, data, case.settings), partial(engine.train, data, case.settings)
         ours, again, *theirs = best_seconds([cold, warm, *fits])
-        times = " | ".join(f"{taken / case.steps * 1e6:,.0f}" for taken in (ours, again, *theirs))
+        cells = [f"{taken / case.steps * 1e6:,.0f}" for taken in (ours, again, *theirs)]
+        times = " | ".join([*cells[:2], *["-"] * (len(peers) - len(able)), *cells[2:]])
         lead = f"{min(theirs) / ours:.1f}x" if theirs else "-"
         print(f"| {case} | {times} | {lead} | {case.target}x |", flush=True)
 

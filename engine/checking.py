@@ -35,7 +35,8 @@ class Checked:
 
     def __post_init__(self: Any) -> None:
         for field in dataclasses.fields(self):
-            object.__setattr__(self, field.name, checked(type(self), field.name, getattr(self, field.name)))
+            if (value := getattr(self, field.name)) is not field.default:
+                object.__setattr__(self, field.name, checked(type(self), field.name, value))
 
 
 def checked(owner: type, name: str, value: Any) -> Any:

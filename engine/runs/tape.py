@@ -63,6 +63,10 @@ class StandIn(NDArrayOperatorsMixin):
     def dtype(self) -> np.dtype:
         return self.array.dtype
 
+    @property
+    def form(self) -> tuple[tuple[int, ...], np.dtype, bool]:
+        return self.shape, self.dtype, self.ends_in_ones
+
     def becomes(self, source: "StandIn", view: Callable[[np.ndarray], np.ndarray], key: Any) -> "StandIn":
         self.source, self.view, self.key, self.memory = source, view, key, None
         return self
@@ -103,20 +107,23 @@ class StandIn(NDArrayOperatorsMixin):
         return self.tape.note(_copy, [self], self.shape, dtype)
 
     def sum(self, axis: int, keepdims: bool) -> "StandIn":
-        """A product with ones is the quickest way to add up, and a product before it can join in."""
+        """A product with ones is the quickest way to add up."""
         assert keepdims
-        tape, shape, made = self.tape, self.shape, self.call
         if axis == -2:
-            return tape.apply(np.matmul, np.ones((1, shape[-2])), self)
-        if made and made.function is np.multiply and made.operands[0].shape == made.operands[1].shape:
-            return tape.note(np.vecdot, made.operands, shape[:-1])[..., None]
-        return tape.apply(np.matmul, self, np.ones((shape[-1], 1)))
+            return self.tape.apply(np.matmul, np.ones((1, self.shape[-2])), self)
+        made, shape = self.call, self.shape
+        # A sum of squares is an inner product.
+        if made and made.function is np.multiply and made.operands[0] is made.operands[1]:
+            if len(shape) > 1 and shape[-2] == 1:
+                return self.tape.apply(np.matmul, made.operands[0], made.operands[0].mT)
+            return self.tape.note(np.vecdot, made.operands, shape[:-1])[..., None]
+        return self.tape.apply(np.matmul, self, np.ones((shape[-1], 1)))
 
     def mean(self, axis: int | tuple[int, int], keepdims: bool = False) -> "StandIn":
         if isinstance(axis, int):
             return self.tape.apply(np.divide, self.sum(axis, keepdims), self.shape[axis])
         assert axis == (-2, -1) and self.shape[-2] == 1
-        return self.tape.apply(np.divide, self.sum(-1, True)[..., 0, 0], self.shape[-1])
+        return self.mean(-1, keepdims=True)[..., 0, 0]
 
     def max(self, axis: int, keepdims: bool) -> "StandIn":
         assert axis == -2 and keepdims
@@ -198,12 +205,16 @@ class Tape:
             ufunc, given = np.multiply, (given[0], 1 / given[1])
         operands = [self._operand(one) for one in given]
         if ufunc is np.matmul:
+            if whole := self._with_whole_matrix(*operands):
+                return whole
             left, right = (one.shape for one in operands)
             return self.note(
                 ufunc, operands, (*np.broadcast_shapes(left[:-2], right[:-2]), left[-2], right[-1])
             )
         if ufunc is np.multiply:
-            operands = self._with_factors_joined(*sorted(operands, key=lambda one: one.number is not None))
+            operands.sort(key=lambda one: one.number is not None)
+            if scaled := self._with_factor_joined(*operands):
+                return scaled
         if ufunc is np.add and (product := self._with_bias_joined(*operands)):
             return product
         shape = np.broadcast_shapes(*(one.shape for one in operands))
@@ -214,6 +225,8 @@ class Tape:
 
     def write(self, target: StandIn, value: StandIn) -> None:
         """The call that made the value writes it straight to the target, unless a later one has used that."""
+        if value.key == (..., 0, 0) and value.source:
+            target, value = target[..., None, None], value.source
         later = self.calls[self.calls.index(value.call) + 1 :] if value.call else []
         is_used = any(one.root is target.root for call in later for one in (*call.operands, call.result))
         if is_used or not value.call or value.source or value.shape != target.shape:
@@ -234,14 +247,23 @@ class Tape:
         self.nbytes += constant.array.nbytes
         return constant
 
-    def _with_factors_joined(self, values: StandIn, factor: StandIn) -> list[StandIn]:
-        """(x * a) * b is x * (a * b)."""
+    def _with_factor_joined(self, values: StandIn, factor: StandIn) -> StandIn | None:
+        """(x * a) * b is x * (a * b), and (x @ ones) * b is x @ (ones * b)."""
         made = values.call
-        if made and made is self.calls[-1] and made.function is np.multiply and values.source is None:
-            inner, first = made.operands
-            if factor.number is not None and first.number is not None:
-                return [inner, self._operand(first.number * factor.number)]
-        return [values, factor]
+        if factor.number is None or not made or made.function not in (np.multiply, np.matmul):
+            return None
+        inner, first = made.operands
+        if first.kind != "constant" or inner.root.kind == "given":
+            return None
+        return self.apply(made.function, inner, (first.number or first.array) * factor.number)
+
+    def _with_whole_matrix(self, left: StandIn, right: StandIn) -> StandIn | None:
+        """`dot` cannot take part of a matrix. So W.mT @ g takes the biases along, and ignores their line."""
+        weights = left.source
+        is_part = left.key == "mT" and weights and weights.key == _ALL_BUT_LAST and left.shape[-1] > 1
+        if is_part and weights and weights.source and right.shape[-1] <= MOST_COLUMNS_FOR_DOT:
+            return self.apply(np.matmul, weights.source.mT, right)[..., :-1, :]
+        return None
 
     def _with_bias_joined(self, product: StandIn, biases: StandIn) -> StandIn | None:
         """W @ x + b is one product, if b lies beside W."""
@@ -264,6 +286,7 @@ class Tape:
 
     def finish(self) -> "Tape":
         calls = _needed(self.calls)
+        _work_in_place(calls)
         self._share_memory(calls)
         for call in calls:
             function, arguments = _quickest_form(call)
@@ -279,25 +302,37 @@ class Tape:
         """A result takes the memory of one that is no longer needed, which is still in the CPU's cache."""
         last_use = {one.root: call for call in calls for one in call.operands}
         spare: dict[Any, list[np.ndarray]] = defaultdict(list)
-
-        def form(root: StandIn) -> Any:
-            return root.shape, root.dtype, root.ends_in_ones
-
+        placed = set[StandIn]()
         for call in calls:
-            roots = dict.fromkeys(one.root for one in call.operands)
-            ended = [root for root in roots if root.kind == "result" and last_use[root] is call]
-            # Working element by element, a call may overwrite its own operand.
-            in_place = isinstance(call.function, np.ufunc) and not call.function.signature
-            for root in ended * in_place:
-                spare[form(root)].append(root.memory)
-            if (root := call.result.root).kind == "result":
-                if spare[form(root)]:
-                    root.memory = spare[form(root)].pop()
+            if (root := call.result.root).kind == "result" and root not in placed:
+                placed.add(root)
+                if spare[root.form]:
+                    root.memory = spare[root.form].pop()
                 else:
                     root.memory.fill(1)
                     self.nbytes += root.memory.nbytes
-            for root in ended * (not in_place):
-                spare[form(root)].append(root.memory)
+            for root in dict.fromkeys(one.root for one in call.operands):
+                if root.kind == "result" and last_use[root] is call:
+                    spare[root.form].append(root.memory)
+
+
+def _work_in_place(calls: list[Call]) -> None:
+    """A call that goes element by element may overwrite an operand that nothing needs afterwards."""
+    last_use = {one.root: call for call in calls for one in call.operands}
+    for call in calls:
+        if (
+            isinstance(call.function, np.ufunc)
+            and not call.function.signature
+            and call.result.root.kind == "result"
+        ):
+            for one in call.operands:
+                if (
+                    one.kind == "result"
+                    and last_use.get(one) is call
+                    and one.form == (call.result.shape, call.result.dtype, False)
+                ):
+                    one.becomes(call.result, np.asarray, "overwritten")
+                    break
 
 
 def _copy(values: np.ndarray, out: np.ndarray) -> None:
