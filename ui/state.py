@@ -11,6 +11,7 @@ import streamlit as st
 import lab.presentation
 from engine import Experiment, InputError, Message, Run
 from lab import address, edits
+from lab.controls.fields import edited, labelled
 from lab.session import MissingFile
 
 from .text import literal, say
@@ -74,6 +75,11 @@ def edit_source(**changes: Any) -> bool:
     return _make(lambda: edits.of_source(visitor(), experiment(), **changes), {})
 
 
+def use_control(name: str, value: Any) -> bool:
+    """Give one of lab/controls' controls a new value."""
+    return _make(lambda: edited(visitor(), experiment(), name, value), {})
+
+
 def _make(attempt: Callable[[], edits.Edit], parameters: Mapping[str, str | None]) -> bool:
     try:
         made = attempt()
@@ -91,14 +97,14 @@ def current_run() -> Run | None:
     try:
         return visitor().run(experiment())
     except InputError as problem:
-        (st.info if isinstance(problem, MissingFile) else st.error)(say(problem))
+        (st.info if isinstance(problem, MissingFile) else st.error)(say(labelled(problem)))
         return None
 
 
 def refuse(problem: Message) -> None:
     """From a callback: show this at the top of the page until the next action."""
-    # An error's traceback would keep a refused file alive.
-    st.session_state.setdefault("refusals", []).append(Message(problem.code, **problem.values))
+    # It is a copy: an error's traceback would keep a refused file alive.
+    st.session_state.setdefault("refusals", []).append(labelled(problem))
 
 
 def notify(news: Message) -> None:
@@ -111,6 +117,6 @@ def show_messages() -> None:
     if task := lab.presentation.task(query()):
         st.info(literal(task), icon=":material/assignment:")
     for problem in address.problems(visitor(), query()):
-        st.warning(say(problem), icon=":material/link_off:")
+        st.warning(say(labelled(problem)), icon=":material/link_off:")
     for news in st.session_state.pop("news", []):
         st.toast(say(news), duration="long")

@@ -35,6 +35,7 @@ class FrameRequest(Checked):
     speed: Annotated[float, Field(ge=0.1, le=64)] = 1.0
     views: str = ""  # the panels on screen, separated by commas
     figures: str = ""  # those of them whose still figure the player lacks
+    focus: Annotated[str, Field(max_length=60)] = ""  # what the visitor has picked: see Panel.focused_on
     watching: bool = field(default=False, compare=False)  # False while it only fetches ahead
 
     @classmethod
@@ -79,9 +80,7 @@ class Show:
     def reply(self, request: FrameRequest) -> Work[bytes]:
         if known := self.known_reply(request):
             return known
-        panels = [
-            self.panels[name] for name in dict.fromkeys(request.views.split(",")) if name in self.panels
-        ]
+        panels = self.asked_for(request)
         if (request.step or request.count) and self.effort * self.steps < WHOLE_RUN_SECONDS:
             for run in self.runs:
                 yield from training([run])
@@ -96,6 +95,10 @@ class Show:
         packed = pack((yield from self.batch(frames, panels, request)))
         is_final = request.count or steps[0] == request.step
         return self.cache.put((self.key, request), packed, len(packed)) if is_final else packed
+
+    def asked_for(self, request: FrameRequest) -> list[Panel]:
+        names = dict.fromkeys(request.views.split(","))
+        return [self.panels[name].focused_on(request.focus) for name in names if name in self.panels]
 
     def _steps(self, request: FrameRequest, panels: Sequence[Panel], tried: list[int] | None) -> list[int]:
         pacing, reach = Pacing(self.runs, request.speed), max(1, int(REPLY_SECONDS / self.effort))

@@ -74,7 +74,7 @@ def test_an_edit_goes_in_the_url_and_leaves_the_answer_true(player):
 def test_a_refused_edit_keeps_the_run(player):
     app = opened(lesson="train-test")
     app.number_input[0].set_value(2_000_000).run()
-    assert "steps" in str(app.session_state.refusals[0]) and "steps" not in app.query_params
+    assert "“Steps”" in str(app.session_state.refusals[0]) and "steps" not in app.query_params
 
 
 def test_a_bad_part_or_column_is_named_and_the_lesson_still_opens(player):

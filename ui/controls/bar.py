@@ -43,7 +43,7 @@ def draw(experiment: Experiment, run: Run | None) -> bool:
                 st.popover(t("ui.layers.button", layers=len(settings.hidden)), key="layers"),
                 st.container(width=420),
             ):
-                fields.layers(settings)
+                fields.field("hidden", settings)
         if not state.is_hidden("settings"):
             with st.popover(t("ui.more.button"), key="more"):
                 _more(experiment, run)

@@ -1,117 +1,83 @@
-"""A widget for each setting, with its line of help."""
+"""A widget for each control that lab/controls describes."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
 
-from engine import Dense, Settings
-from engine.checking import choices
-from engine.settings import about
-from lab import limits
+from engine import InputError, Settings
+from lab.controls.fields import Control, Row, changes, rows_of
 
 from .. import state
-from ..text import plain, t
+from ..text import language, plain, say
 from .widgets import bound
 
 Edit = Callable[..., Any]
-
-_BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 1024)
+Apply = Callable[[str, Any], Any]
 
 
 def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -> None:
-    """For every setting but the rate, which has a file of its own. `edit` is called as edit(name=value)."""
-    if state.is_hidden(name):
+    """Any setting but the rate, which is in the player. `edit` is called with the changes, as keywords."""
+
+    def apply(control: str, value: Any) -> None:
+        try:
+            edit(**changes(settings, control, value))
+        except InputError as problem:
+            state.refuse(problem)
+
+    if not state.is_hidden(name):
+        lay_out(rows_of(name, settings), apply, **more)
+
+
+def lay_out(rows: Sequence[Row], apply: Apply, **more: Any) -> None:
+    """`apply` is called with a control's name and its new value."""
+    for row in rows:
+        if len(row) == 1:
+            _widget(row[0], apply, more)
+            continue
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+            for control in row:
+                _widget(control, apply, more)
+
+
+def _widget(control: Control, apply: Apply, given: dict[str, Any]) -> None:
+    label, key = say(control.label), control.name.replace(".", "-")
+    more = {"help": control.help and say(control.help), "disabled": control.disabled} | given
+    if control.kind == "button":
+        icon = "add" if control.name == "hidden.add" else "close"
+        more |= {"icon": f":material/{icon}:", "type": "tertiary", "width": "content"}
+        st.button(label, key=key, on_click=apply, args=(control.name, None), **more)
         return
-    if name == "hidden":
-        layers(settings, edit)
-        return
-    if name == "batch_size":
-        _batch_size(settings.batch_size, edit, **more)
-        return
+    # Widgets get the options' labels, since None and typed text cannot stand among their values.
+    values = {option.label.sentence(language()): option.value for option in control.options}
+    labels = {value: text for text, value in values.items()}
     widget: Callable[..., Any] = st.toggle
-    if options := choices(Settings, name):
-        widget = st.selectbox
-        more |= {"options": options, "format_func": _namer(name), "filter_mode": None}
-    elif stride := about(name).stride:
+    shown = labels.get(control.value, control.value)
+    if control.kind == "number":
         # The engine checks every range, and says what is wrong.
         widget = st.number_input
-        more |= {"step": stride} if isinstance(stride, int) else {"step": stride, "format": "%g"}
-    label, help_line = t(f"ui.field.{name}"), t(f"ui.help.{name}")
-    bound(
-        widget,
-        label,
-        name,
-        getattr(settings, name),
-        lambda value: edit(**{name: value}),
-        help=help_line,
-        **more,
-    )
+        more |= {"step": control.stride, "format": "%d" if isinstance(control.stride, int) else "%g"}
+        if control.unset:
+            widget, shown = st.text_input, "" if control.value is None else f"{control.value:.15g}"
+            values = {"": None}
+            more = {name: more[name] for name in more.keys() - {"step", "format"}}
+            more |= {"placeholder": control.unset.sentence(language()), "autocomplete": "off"}
+    elif control.kind == "choice":
+        widget = st.selectbox
+        more |= {"options": list(values)}
+        more |= {"accept_new_options": True} if control.takes_others else {"filter_mode": None}
+    elif control.kind == "stops":
+        widget, more = st.select_slider, more | {"options": list(values)}
+    elif control.kind == "several":
+        widget, shown = st.multiselect, [labels[one] for one in control.value]
+        more |= {
+            "options": list(values),
+            "placeholder": plain("controls.nothing_chosen"),
+            "select_all": False,
+        }
 
+    def chosen(picked: Any) -> None:
+        several = isinstance(picked, list)
+        apply(control.name, [values[text] for text in picked] if several else values.get(picked, picked))
 
-def _batch_size(size: int | None, edit: Edit, **more: Any) -> None:
-    every_row = plain("ui.unset.batch_size")
-    sizes = [every_row, *map(str, sorted({*_BATCH_SIZES, size or 1}))]
-    bound(
-        st.selectbox,
-        t("ui.field.batch_size"),
-        "batch_size",
-        str(size or every_row),
-        lambda chosen: edit(batch_size=None if chosen == every_row else chosen),
-        options=sizes,
-        accept_new_options=True,
-        help=t("ui.help.batch_size"),
-        **more,
-    )
-
-
-def layers(settings: Settings, edit: Edit = state.edit) -> None:
-    hidden = settings.hidden
-
-    def put(index: int, *replacement: Dense) -> None:
-        edit(hidden=(*hidden[:index], *replacement, *hidden[index + 1 :]))
-
-    def row(index: int, layer: Dense) -> None:
-        bound(
-            st.number_input,
-            t("ui.layers.units", number=index + 1),
-            f"units{index}",
-            layer.units,
-            lambda units: put(index, replace(layer, units=units)),
-            min_value=1,
-            max_value=limits.MAX_UNITS,
-            width=150,
-        )
-        bound(
-            st.selectbox,
-            t("ui.field.activation"),
-            f"activation{index}",
-            layer.activation,
-            lambda activation: put(index, replace(layer, activation=activation)),
-            options=choices(Dense, "activation"),
-            format_func=_namer("activation"),
-            filter_mode=None,
-            help=t("ui.help.activation"),
-            width=150,
-        )
-        st.button(t("ui.layers.remove"), key=f"remove{index}", on_click=put, args=(index,))
-
-    st.caption(t("ui.help.hidden"))
-    for index, layer in enumerate(hidden):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            row(index, layer)
-    added = hidden[-1] if hidden else Dense(8, "tanh")
-    st.button(
-        t("ui.layers.add"),
-        icon=":material/add:",
-        key="add-layer",
-        on_click=put,
-        args=(len(hidden), added),
-        disabled=len(hidden) >= limits.MAX_LAYERS,
-    )
-
-
-def _namer(name: str) -> Callable[[str], str]:
-    owner = Dense if name == "activation" else Settings
-    return {value: plain(f"ui.choice.{name}.{value}") for value in choices(owner, name)}.__getitem__
+    bound(widget, label, key, shown, chosen, **more)

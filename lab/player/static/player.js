@@ -9,7 +9,7 @@ const PATIENCE_MS = 1200;
 
 export class Player {
   constructor(parent, Plotly, onEvent) {
-    Object.assign(this, { onEvent, look: { Plotly }, slots: [], figures: new Map(), scene: null, seekingSince: null });
+    Object.assign(this, { onEvent, look: { Plotly }, slots: [], figures: new Map(), focus: {}, scene: null, seekingSince: null });
     this.playback = new Playback(this);
     this.transport = new Transport(this);
     this.stage = element("div", { className: "lab-stage" });
@@ -52,7 +52,7 @@ export class Player {
     const shape = String(rows.map((row) => row.length));
     if (shape !== this.shape) {
       for (const slot of this.slots) slot.chart.destroy();
-      const make = () => new Slot(this.look, (slot, view) => this.choose(slot, view), (place) => this.clicked(place));
+      const make = () => new Slot(this.look, (slot, view) => this.choose(slot, view), (place) => this.clicked(place), this);
       const made = rows.map((row) => row.map(make));
       this.stage.replaceChildren(...made.map((row) => element("div", { className: "lab-row" }, ...row.map((slot) => slot.root))));
       Object.assign(this, { shape, slots: made.flat() });
@@ -70,7 +70,7 @@ export class Player {
   // A click asks for a run, so that run plays even if nothing has been played yet.
   clicked(place) {
     this.playback.played = true;
-    this.emit({ type: "click", ...place });
+    this.emit({ type: "click", step: this.playback.step, ...place });
   }
 
   leaveStillViews() {
@@ -107,7 +107,8 @@ export class Player {
 
   wants() {
     const views = this.slots.map((slot) => slot.view.name);
-    return { views: views.join(), figures: views.filter((name) => !this.figures.has(name)).join() };
+    const focus = Object.entries(this.focus).map((pair) => pair.join(":")).join();
+    return { views: views.join(), focus, figures: views.filter((name) => !this.figures.has(name)).join() };
   }
 
   show(frame) {

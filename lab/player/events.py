@@ -1,0 +1,68 @@
+"""What each event of the player does to the experiment, and what the player does next."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from engine import Experiment, Settings
+from engine.checking import checked
+
+from .. import limits, presentation
+from ..controls import rate
+
+Event = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Cue:
+    """For the scene's "cue". Without one, a longer or forked run keeps its step, and another starts again."""
+
+    play: bool | None = None
+    step: int | None = None
+
+
+PLAY = Cue(play=True)
+
+
+@dataclass(frozen=True)
+class Reaction:
+    changes: dict[str, Any]  # for `Settings.changed`
+    cue: Cue = Cue()
+
+
+def _further(experiment: Experiment, _: Event) -> Reaction:
+    return Reaction({"steps": min(2 * experiment.settings.steps, limits.MAX_STEPS)}, PLAY)
+
+
+def _new_rate(experiment: Experiment, event: Event) -> Reaction:
+    """`rate` is a number or typed text, from step `since` on. `seen` says that the whole run was previewed."""
+    limits.check_field("learning_rate", chosen := checked(Settings, "learning_rate", event.get("rate")))
+    changes = rate.changes(experiment.settings, chosen, since := event.get("since", 0))
+    if since:
+        return Reaction(changes, Cue(play=True, step=since))
+    if event.get("seen"):
+        # The picture stays as the visitor left it, and the verdict follows.
+        return Reaction(changes, Cue(play=False, step=experiment.settings.steps))
+    return Reaction(changes, Cue(play=event.get("dragged") or None, step=0))
+
+
+def _start_at(_: Experiment, click: Event) -> Reaction:
+    """On the landscape of a model with two parameters: its weight is across, and its bias up."""
+    return Reaction({"start": [([[click.get("x")]], [click.get("y")])]}, Cue(play=True, step=0))
+
+
+# Each event with its reaction, which may raise InputError, and the setting that a link must not hide for it.
+REACTIONS: dict[str, tuple[Callable[[Experiment, Event], Reaction], str | None]] = {
+    "more": (_further, None),
+    "rate": (_new_rate, "learning_rate"),
+    "click": (_start_at, "start"),
+}
+
+
+def offered(link: presentation.Query) -> list[str]:
+    """For the scene's "events"."""
+    return [kind for kind, (_, name) in REACTIONS.items() if not (name and presentation.hides(link, name))]
+
+
+def reaction(experiment: Experiment, event: Event) -> Reaction:
+    return REACTIONS[event["type"]][0](experiment, event)
