@@ -60,3 +60,7 @@ def test_only_the_adapter_reaches_into_streamlit():
         if any(module.startswith("streamlit") and module not in PUBLIC for module in modules):
             reaching.add(file)
     assert reaching == {"ui/internals.py"}
+
+
+def test_no_download_goes_through_streamlit_which_would_keep_it_at_an_address():
+    assert [file for file, node in nodes() if getattr(node, "attr", "") == "download_button"] == []

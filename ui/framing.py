@@ -7,7 +7,7 @@ import streamlit as st
 
 from lab.sharing import link_to
 
-from . import components, internals, state
+from . import components, internals, navigation, state
 from .text import t
 
 
@@ -36,7 +36,7 @@ def blocks_uploads() -> bool:
 def new_tab_button() -> None:
     st.link_button(
         t("sharing.framed.upload"),
-        link_to(st.context.url or "", state.query()),
+        link_to(navigation.address(), state.query()),
         help=t("sharing.framed.why"),
         icon=":material/open_in_new:",
     )

@@ -8,6 +8,7 @@ import streamlit as st
 from lab.address import PAGES
 
 from .text import plain
+from .visitors import visitor
 
 _FOLDER = Path(__file__).parent.parent / "pages"
 
@@ -24,3 +25,8 @@ def page(name: str) -> st.Page:
 def go(name: str, query: Mapping[str, str]) -> None:
     """Open a page with this query, usually from `state.query_for`."""
     st.switch_page(page(name), query_params=dict(query))
+
+
+def address() -> str:
+    """This page's address as the browser sees it, without its query. Behind a proxy, the first page needs its slash."""
+    return (st.context.url or "") + "/" * (visitor().page == PAGES[0])

@@ -12,7 +12,7 @@ from lab.exports.names import file_name
 from lab.files import needed
 from lab.sharing import is_loopback, link_form, query_of
 
-from . import components, report_dialog, saving, state, uploads
+from . import components, navigation, report_dialog, saving, state, uploads
 from .controls import tools
 from .datapage import tasks
 from .reopening import open_saved
@@ -36,7 +36,7 @@ def _dialog(experiments: Sequence[Experiment], is_race: bool) -> None:
 
 
 def _link(experiments: Sequence[Experiment], is_race: bool) -> None:
-    address, source = st.context.url or "", experiments[0].source
+    address, source = navigation.address(), experiments[0].source
     st.markdown(t("sharing.link.about_race" if is_race else "sharing.link.about"))
     form = link_form(address, query_of(experiments, is_race), state.query(), language())
     components.mount("link", "share-link", form)
