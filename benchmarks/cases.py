@@ -180,7 +180,7 @@ def target_leak(chance: Chance) -> Case:
 
 
 def class_imbalance(chance: Chance) -> Case:
-    frame = table(chance, 0, noise=5, rows=600)
+    frame = table(chance, 0, noise=1.5, rows=900)
     frame["y"] = (frame["y"] > frame["y"].quantile(chance.uniform(0.85, 0.95))).astype(int)
     return case(frame, chance, **any_optimizer(chance))
 

@@ -15,6 +15,7 @@ from engine.data.builtin import STARTING_SETTINGS
 from engine.diagnosis.outcomes import HEALTHY
 
 from . import cases
+from .real_diagnosis import mended as with_fix
 
 
 def fix_works(run: engine.Run, diagnosis: engine.Diagnosis) -> bool:
@@ -22,7 +23,9 @@ def fix_works(run: engine.Run, diagnosis: engine.Diagnosis) -> bool:
 
     Some overfitting always remains on a small table, so there the test cost must fall instead.
     """
-    again = engine.diagnose(mended := engine.train(run.data, diagnosis.fix))
+    if (mended := with_fix(run, diagnosis)) is None:
+        return False
+    again = engine.diagnose(mended)
     beats = mended.score(mended.prepared.train).cost < mended.baseline
     if diagnosis.causes[0] == "overfitting":
         return beats and mended.score(mended.prepared.test).cost < run.score(run.prepared.test).cost
@@ -37,15 +40,15 @@ def evidence(seeds: list[int]) -> None:
             found = diagnosis.causes[0] if diagnosis.causes else None
             wrong = found != cause or (cause is None and diagnosis.outcome not in HEALTHY)
             (right if cause else alarms).append(not wrong if cause else wrong)
-            fixes += [fix_works(run, diagnosis)] if diagnosis.fix else []
-            if wrong or (diagnosis.fix and not fixes[-1]):
+            fixes += [fix_works(run, diagnosis)] if cause else []
+            if wrong or (cause and not fixes[-1]):
                 print(
                     f"  {seed}/{index}: {cause} was {diagnosis.outcome}, {diagnosis.causes}; {diagnosis.fix_message}",
                     flush=True,
                 )
     print(f"First cause right: {sum(right)} of {len(right)}")
     print(f"Alarms on healthy runs: {sum(alarms)} of {len(alarms)}")
-    print(f"Offered fixes that work: {sum(fixes)} of {len(fixes)}")
+    print(f"Faults with a fix that works: {sum(fixes)} of {len(fixes)}")
 
 
 def speed() -> None:

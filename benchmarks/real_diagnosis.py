@@ -87,7 +87,9 @@ def broken_tables(table: RealTable, frame: pd.DataFrame, first: Run) -> Iterator
     strongest = frame[numbers].corrwith(pd.Series(data.actual)).abs().idxmax()
     coded, by_target = chance.random(len(frame)) < CODED_SHARE, frame.sort_values(target, kind="stable")
 
-    def upload(name: str, cause: str, broken: pd.DataFrame, unbroken: Run = first, **changes: object) -> Break:
+    def upload(
+        name: str, cause: str, broken: pd.DataFrame, unbroken: Run = first, **changes: object
+    ) -> Break:
         opened = first_run(table.dataset(broken), Settings().changed(**changes))
         return Break(name, cause, opened.data, opened.settings, unbroken)
 
@@ -98,7 +100,9 @@ def broken_tables(table: RealTable, frame: pd.DataFrame, first: Run) -> Iterator
     typo = np.arange(len(frame)) == first.prepared.train.positions[0]
     yield upload("typo", "outlier", with_value(strongest, typo, 1e4 * frame[strongest].abs().max()))
     yield upload("repeats", "duplicate_rows", pd.concat([frame] * 3))
-    yield upload("shuffled target", "nothing_learned", frame.assign(**{target: chance.permutation(frame[target])}))
+    yield upload(
+        "shuffled target", "nothing_learned", frame.assign(**{target: chance.permutation(frame[target])})
+    )
     in_order = first_run(table.dataset(by_target))
     yield upload("sorted", "unlike_test_rows", by_target, in_order, shuffle_split=False)
     if data.classes:
@@ -128,7 +132,9 @@ def measure(tables: list[RealTable], words: list[str]) -> None:
         found = engine.diagnose(first)
         if found.causes or table.flaw:
             true = found.causes[:1] == [table.flaw] if table.flaw else is_borne_out(first, found)
-            print(f"{table.name}, first run: {found.causes}, {'true' if true else 'FALSE'}. {found.fix_message}")
+            print(
+                f"{table.name}, first run: {found.causes}, {'true' if true else 'FALSE'}. {found.fix_message}"
+            )
         if table.flaw:
             tally["Known flaws found"].append(true)
             continue

@@ -1,6 +1,6 @@
 """All that the card under the player says and offers, as plain data. Sentences may hold **bold** text."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from engine import BuiltIn, Diagnosis, Experiment, Message, Run
 from engine.diagnosis import diagnosing
@@ -75,7 +75,7 @@ def card_of(
     has_controls: bool = True,
 ) -> Card:
     """`side_by_side` says that the chart above it compares runs, and so has the target's own units."""
-    unit, mended = Unit.of(run, side_by_side), _mended(experiment, diagnosis)
+    unit, mended = Unit.of(run, side_by_side), diagnosis.applied_to(experiment)
     findings = [
         Finding(cause.heading, unit.applied_to(cause.message), "row" in cause.values)
         for cause in diagnosis.causes
@@ -87,7 +87,7 @@ def card_of(
         findings,
         Button(_fix_label(diagnosis), "build", mended) if mended else None,
         diagnosis.fix_message,
-        [],
+        diagnosis.fix_parts,
         diagnosis.trace,
         Message("card.hint_next") if invites and diagnosis.ending.is_healthy else None,
     )
@@ -100,15 +100,8 @@ def undo_button(experiment: Experiment, last_fix: tuple[Experiment, Experiment] 
     return Button(Message("card.undo"), "undo", last_fix[0])
 
 
-def _mended(experiment: Experiment, diagnosis: Diagnosis) -> Experiment | None:
-    if diagnosis.drop_columns:
-        source = replace(experiment.source, left_out=(*experiment.source.left_out, *diagnosis.drop_columns))
-        return Experiment(source, experiment.settings.changed(start=None))
-    return replace(experiment, settings=diagnosis.fix) if diagnosis.fix else None
-
-
 def _fix_label(diagnosis: Diagnosis) -> Message:
-    if diagnosis.drop_columns:
+    if diagnosis.drop_columns and diagnosis.fix is None:
         return Message("card.drop", columns=diagnosis.drop_columns)
     return Message("card.apply")
 

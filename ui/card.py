@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine import Experiment, Run
-from engine.diagnosis import homemade_trials
+from engine.diagnosis import own_code_checks
 from lab import card
 from lab.badges import Badge
 
@@ -80,7 +80,7 @@ def _undo_button(experiment: Experiment) -> None:
 def homemade(experiment: Experiment, run: Run) -> None:
     """Our safe defaults hide a learner's bug, so this tries their table and rate without them."""
     st.markdown(t("card.homemade.about", rate=run.settings.learning_rate))
-    work = homemade_trials(run.data, run.settings)
+    work = own_code_checks(run.data, run.settings)
     trials = visitor().computed(experiment.source, ("homemade", experiment), work, t("card.homemade.working"))
     if trials is None:
         return

@@ -1,7 +1,7 @@
 """Why a run failed, found by symptom and by experiment. Start reading at verdict.py."""
 
 from .findings import Cause, Diagnosis
-from .homemade import homemade_trials
+from .own_code import own_code_checks
 from .rates import suggest_rate, suggesting_rate
 from .verdict import diagnose, diagnosing
 
@@ -10,7 +10,7 @@ __all__ = [
     "Diagnosis",
     "diagnose",
     "diagnosing",
-    "homemade_trials",
+    "own_code_checks",
     "suggest_rate",
     "suggesting_rate",
 ]

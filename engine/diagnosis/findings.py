@@ -1,8 +1,10 @@
 """What a diagnosis consists of. These are facts: the catalogue has the words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..data.remedies import DataChange
+from ..experiment import Experiment
 from ..messages import Message
 from ..settings import Settings
 from .outcomes import Ending, Outcome
@@ -43,11 +45,24 @@ class Diagnosis:
     ending: Ending
     summary: Message
     causes: list[Cause]  # likeliest first; empty for a healthy run
-    fix: Settings | None = None
-    fix_message: Message | None = None
-    drop_columns: tuple[str, ...] = ()  # where the remedy is in the data
     trace: Trace | None = None
+    fix: Settings | None = None  # None also where the remedy is in the data alone
+    data_fix: DataChange | None = None
+    fix_message: Message | None = None  # what the fix changes and how it did, or why there is none
+    fix_parts: list[Message] = field(default_factory=list)  # what each of several changes contributes
 
     @property
     def outcome(self) -> Outcome:
         return self.ending.outcome
+
+    @property
+    def drop_columns(self) -> tuple[str, ...]:
+        return self.data_fix.left_out if self.data_fix else ()
+
+    def applied_to(self, experiment: Experiment) -> Experiment | None:
+        """The experiment with the whole fix, in its data and its settings. None if there is no fix."""
+        if self.data_fix:
+            experiment = replace(experiment, source=self.data_fix.applied_to(experiment.source))
+        elif self.fix is None:
+            return None
+        return replace(experiment, settings=self.fix or experiment.settings)

@@ -1,13 +1,28 @@
 """The plain way to find a learning rate: try many, and take a good one that is not on the edge of blowing up."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..data.dataset import Dataset
+from ..messages import InputError
+from ..runs.run import Run, training
 from ..settings import Settings
 from ..stability import stable_rate
-from ..work import Work, finish
-from .bench import CLOSE, LOWEST_RATE, Bench, best_of, candidate_rates, round_down
-from .symptoms import find_outlier
+from ..work import Work, finish, part
+from .candidates import allowed
+from .comparing import CLOSE
+from .outcomes import Ending, ending, judging
+from .sizing import CHECK_WORK, affordable_steps
+from .trials import Trial, Trials
+from .wild_values import WildValues
+
+# A larger rate must earn its risk, by a cost that is lower by this share of its own or of the baseline's.
+# Least squares has one right answer, which is worth reaching to the last digit. Cross-entropy can fall for ever.
+SLIVER = 0.002
+EXACT, ROUGH = 1e-12, 0.04
+# Trials have only some of the rows, so their limit can be higher than the whole table's.
+NEAR_LIMIT, UNDER_LIMIT = 0.95, 0.9
+MOST_CHECKS = 4
 
 
 def suggest_rate(data: Dataset, settings: Settings | None = None) -> float:
@@ -16,25 +31,79 @@ def suggest_rate(data: Dataset, settings: Settings | None = None) -> float:
 
 def suggesting_rate(data: Dataset, settings: Settings) -> Work[float]:
     settings = replace(settings, rate_changes=())
-    outlier = find_outlier(data, settings)
-    bench = Bench(data, settings, outlier.rows if outlier else None)
-    trials = yield from bench.attempt(
-        settings, candidate_rates(bench.data, replace(settings, test_fraction=0))
-    )
-    best = best_of(trials)
-    good = [trial for trial in trials if trial.is_steady and trial.fit >= best.fit - CLOSE] or [best]
+    trials = Trials(data, settings, WildValues.find(data, settings).rows)
+    swept = yield from part(trials.at_rates(settings, trials.candidates(settings)), 0, 0.6)
+    order = [trial.settings for trial in ranked(swept)]
+    chosen = yield from part(first_that_holds(data, order), 0.6, 1)
+    return chosen.learning_rate if chosen else min(trial.rate for trial in swept)
+
+
+def best_of(trials: list[Trial]) -> Trial:
+    """The steady trial that fits its rows best. The cost tells apart those whose scores are close."""
+    steady = [trial for trial in trials if trial.is_steady] or trials
+    return min(_near_top(steady, lambda trial: trial.fit), key=lambda trial: trial.left)
+
+
+def ranked(trials: list[Trial]) -> list[Trial]:
+    """The steady trials, the most advisable first."""
+    rest, order = [trial for trial in trials if trial.is_steady], []
+    while rest:
+        order.append(_advisable(rest))
+        rest.remove(order[-1])
+    return order
+
+
+def _advisable(good: list[Trial]) -> Trial:
+    """The calmest of the best."""
+    if good[0].settings.hidden and good[0].is_held_out:
+        # A network can always fit its own rows better, so held-out rows come first.
+        good = [trial for trial in good if trial.is_healthy] or good
+        good = _near_top(good, lambda trial: trial.held_out)
+    good = _near_top(good, lambda trial: trial.fit)
+    good = [trial for trial in good if trial.is_healthy and not trial.ending.noisy] or good
     good = [trial for trial in good if not trial.overshot] or good
-    top = max(trial.held_out for trial in good)
-    good = [trial for trial in good if trial.held_out >= top - CLOSE]
-    # A larger rate must earn its risk, by a clearly lower cost.
+    good = _near_top(good, lambda trial: trial.held_out)
+    slack = EXACT if good[0].answers.measure == "fit" and not good[0].settings.hidden else ROUGH
     lowest = min(trial.left for trial in good)
-    rate = next(
-        trial for trial in good if trial.left <= lowest * 1.002 + 0.02 * bool(data.classes) + 1e-6
-    ).settings.learning_rate
-    return below_limit(rate, data, settings)
+    good = [trial for trial in good if trial.left <= lowest * (1 + SLIVER) + slack]
+    return min(good, key=lambda trial: (trial.settings.steps, trial.rate))
 
 
-def below_limit(rate: float, data: Dataset, settings: Settings) -> float:
-    """The bench has only some of the rows, so its limit can be higher than the whole table's."""
+def _near_top(trials: list[Trial], score: Callable[[Trial], float]) -> list[Trial]:
+    top = max(map(score, trials))
+    return [trial for trial in trials if score(trial) >= top - CLOSE]
+
+
+def first_that_holds(data: Dataset, candidates: list[Settings]) -> Work[Settings | None]:
+    """The first that the judge finds healthy on the whole table or, failing that, the first that stays steady."""
+    steady = None
+    for candidate in candidates[:MOST_CHECKS]:
+        settings = _below_limit(data, candidate)
+        try:
+            run = Run(data, settings)
+        except InputError:
+            continue  # Such as a batch size that leaves batch normalization with one row.
+        ended, is_whole = yield from _checked(run)
+        if ended.outcome in ("diverged", "oscillating"):
+            continue
+        if not is_whole or (ended.outcome != "stalled" and not ended.noisy):
+            return settings
+        steady = steady or settings
+    return steady
+
+
+def _checked(run: Run) -> Work[tuple[Ending, bool]]:
+    """A long run is checked only at its start, which is where a rate blows up."""
+    steps = affordable_steps(run, CHECK_WORK)
+    if steps == run.settings.steps:
+        return (yield from judging(run)), True
+    start = Run(run.data, replace(run.settings, steps=steps))
+    yield from training([start])
+    return ending(start), False
+
+
+def _below_limit(data: Dataset, settings: Settings) -> Settings:
     limit = None if data.classes else stable_rate(data, settings)
-    return rate if limit is None or rate < 0.95 * limit else max(LOWEST_RATE, round_down(0.9 * limit))
+    if limit is None or settings.learning_rate < NEAR_LIMIT * limit:
+        return settings
+    return replace(settings, learning_rate=allowed(UNDER_LIMIT * limit))

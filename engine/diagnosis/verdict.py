@@ -1,20 +1,22 @@
 """From a finished run to its diagnosis: how it ended, why, and what was tried that mends it."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from ..messages import Message
-from ..runs.run import Run, training
+from ..runs.run import Run
 from ..work import Work, finish, part
-from . import data_faults
-from .bench import CLOSE, Bench, Trial, measure
-from .findings import Diagnosis
-from .fixes import choose_fix, describe_fix
-from .inquiry import Inquiry
-from .leaks import target_leak
+from . import causes
+from .case import Case
+from .findings import Cause, Diagnosis
+from .fixes import with_fix
 from .outcomes import judging
+from .rates import best_of
 from .summary import summary
-from .symptoms import find_outlier
 from .tracing import trace
+
+# A healthy run with this R², or with this accuracy at this share of the baseline's cost, has plainly learned.
+PLAIN_FIT, PLAIN_ACCURACY, PLAIN_COST = 0.95, 0.93, 0.4
+# With this share of the baseline's cost left at the best rate, the model is at fault too.
+LITTLE_LEARNED = 0.9
 
 
 def diagnose(run: Run) -> Diagnosis:
@@ -23,69 +25,54 @@ def diagnose(run: Run) -> Diagnosis:
 
 def diagnosing(run: Run) -> Work[Diagnosis]:
     """`diagnose`, in slices."""
-    yield from part(training([run]), 0, 0.1)
-    ended = yield from part(judging(run), 0.1, 0.1)
-    own = replace(measure(run, run.settings), ending=ended)
-    outlier = find_outlier(run.data, run.settings)
+    ended = yield from part(judging(run), 0, 0.1)
+    case = Case(run, ended)
     yield 0.1
-    bench = Bench(run.data, run.settings, outlier.rows if outlier else None)
-    inquiry = Inquiry(run, own, bench, outlier)
-    if not _has_plainly_learned(run, own):
-        yield from part(inquiry.conduct(), 0.1, 0.8)
-    causes, trials = list(inquiry.causes), inquiry.trials
-    if leak := target_leak(run):
-        causes.append(leak)
-    if unlike := data_faults.unlike_test_rows(run):
-        causes.append(unlike)
-    if not inquiry.causes and own.is_steady:
-        trials = []
-        if imbalance := data_faults.class_imbalance(run):
-            causes.append(imbalance)
-        elif not unlike and (overfit := data_faults.overfitting(run)):
-            causes.append(overfit)
-            trials = yield from part(data_faults.restraints(run), 0.8, 0.9)
-    diagnosis = Diagnosis(ended, summary(run, ended), causes, trace=trace(run))
-    if not causes and own.is_steady:
-        return diagnosis
-    return (yield from part(_with_remedy(diagnosis, run, trials), 0.9, 1))
+    yield from part(_investigating(case), 0.1, 0.8)
+    diagnosis = Diagnosis(ended, summary(run, ended), _root_first(case), trace(run))
+    return (yield from part(with_fix(diagnosis, case), 0.8, 1)) if case.causes else diagnosis
 
 
-def _has_plainly_learned(run: Run, own: Trial) -> bool:
+def _investigating(case: Case) -> Work[None]:
+    yield from part(_in_turn(causes.IN_THE_VALUES, case), 0, 0.1)
+    if case.causes or not _has_plainly_learned(case):
+        yield from part(_in_turn(causes.IN_TRAINING, case), 0.1, 0.6)
+    yield from part(_in_turn(causes.IN_THE_SCORE, case), 0.6, 0.65)
+    if not case.causes or (yield from _learns_little_at_any_rate(case)):
+        yield from part(_in_turn(causes.IN_THE_MODEL, case, until_found=True), 0.65, 1)
+
+
+def _in_turn(checks: Sequence[causes.Check], case: Case, until_found: bool = False) -> Work[None]:
+    known = len(case.causes)
+    for index, check in enumerate(checks):
+        yield from part(check(case), index / len(checks), (index + 1) / len(checks))
+        if until_found and len(case.causes) > known:
+            return
+
+
+def _root_first(case: Case) -> list[Cause]:
+    """They were found in that order, except that no fault of the test rows or the table explains a blow-up."""
+    later = case.side_effects | (set() if case.own.is_steady else {"unlike_test_rows", "missing_value_code"})
+    return sorted(case.causes, key=lambda cause: cause in later)
+
+
+def _has_plainly_learned(case: Case) -> bool:
     """Then no experiment could do clearly better, and none is needed."""
-    if run.data.classes:
-        return own.is_healthy and own.fit >= 0.93 and own.left <= 0.4
-    return own.is_healthy and own.fit >= 0.95
+    own = case.own
+    if not own.is_healthy or own.ending.noisy:
+        return False
+    return (
+        own.fit >= PLAIN_ACCURACY and own.left <= PLAIN_COST
+        if case.run.data.classes
+        else own.fit >= PLAIN_FIT
+    )
 
 
-def _with_remedy(diagnosis: Diagnosis, run: Run, trials: list[Trial]) -> Work[Diagnosis]:
-    first = diagnosis.causes[0] if diagnosis.causes else None
-    if first and first == "target_leak":
-        column = first.values["column"]
-        settings = replace(run.settings, start=None, rate_changes=())
-        (honest,) = yield from Bench(run.data.without([column]), settings).attempt(settings)
-        message = Message(
-            f"diagnosis.fix.drop_{'accuracy' if run.data.classes else 'fit'}", score=honest.held_out
-        )
-        return replace(diagnosis, drop_columns=(column,), fix_message=message)
-    reshuffle = "unlike_test_rows" in diagnosis.causes and run.data.test is None
-    if first == "unlike_test_rows" and reshuffle:
-        # A new bench, since a new split has new training rows.
-        settings = replace(run.settings, shuffle_split=True)
-        trials = yield from Bench(run.data, settings).attempt(settings)
-    elif reshuffle:
-        trials = [replace(trial, settings=replace(trial.settings, shuffle_split=True)) for trial in trials]
-    for cause in diagnosis.causes:
-        if cause == "rate_too_high":
-            trials = [trial for trial in trials if trial.settings.learning_rate < cause.values["rate"]]
-    fix = yield from choose_fix(run, [trial for trial in trials if _learned(run, trial)])
-    if fix is None:
-        advised = first in ("outlier", "class_imbalance", "unlike_test_rows", "overfitting")
-        return replace(
-            diagnosis, fix_message=Message(f"diagnosis.fix.none_{first}" if advised else "diagnosis.fix.none")
-        )
-    return replace(diagnosis, fix=fix.settings, fix_message=describe_fix(run, fix))
-
-
-def _learned(run: Run, fix: Trial) -> bool:
-    """It beats the baseline or, where the table has nothing to teach, at least comes to rest there."""
-    return fix.left < 1 - CLOSE or (fix.left < 1 + CLOSE and run.diverged_at is not None)
+def _learns_little_at_any_rate(case: Case) -> Work[bool]:
+    if (
+        case.offers is not None
+        or case.data_fix
+        or case.settings.shuffle_split != case.run.settings.shuffle_split
+    ):
+        return False
+    return best_of((yield from case.sweep())).left > LITTLE_LEARNED

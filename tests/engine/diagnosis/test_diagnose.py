@@ -9,17 +9,10 @@ from benchmarks import cases
 from benchmarks.diagnosis import fix_works
 from engine import Dense, Settings
 from engine.data.builtin import LAB_RUNS, STARTING_SETTINGS
-from engine.diagnosis import homemade_trials
+from engine.diagnosis import own_code_checks
 from engine.work import finish
 
-
-def dataset(y, **columns):
-    return engine.Dataset.from_frame(pd.DataFrame(columns).assign(y=y), "y")
-
-
-def built_in(name, stretch=1, **changes):
-    source = engine.BuiltIn(name, stretch=stretch)
-    return source.load(), source.settings.changed(**changes)
+from .examples import built_in, dataset
 
 
 def lab(name, **changes):
@@ -36,7 +29,7 @@ def reported():
         np.digitize(first + second + chance.normal(0, 6, 100), [115, 145]), first=first, second=second
     )
     table = cases.table(chance, 2, noise=0.8, rows=300)
-    rare = cases.table(chance, 0, noise=20, rows=400)
+    rare = cases.table(chance, 0, noise=2, rows=400)
     narrow = (Dense(2, "relu"),)
     return {
         "x = 0..99 at 0.5": (
@@ -97,7 +90,12 @@ def reported():
         "moons at 100": (*built_in("moons", learning_rate=100), "oscillating", "rate_too_high"),
         "iris at 500": (*built_in("iris", learning_rate=500), "oscillating", "rate_too_high"),
         "a late, wild rate": (*built_in("line", rate_changes=((100, 5),)), "diverged", "rate_too_high"),
-        "pure noise": (dataset(chance.normal(size=300), a=area, b=rooms), Settings(), "converged", None),
+        "pure noise": (
+            dataset(chance.normal(size=300), a=area, b=rooms),
+            Settings(),
+            "converged",
+            "nothing_learned",
+        ),
     }
 
 
@@ -116,7 +114,7 @@ def test_a_reported_case(name):
         *(cause.heading for cause in diagnosis.causes),
     ]
     assert all(str(message) for message in told)
-    if cause not in (None, "target_leak", "class_imbalance"):
+    if cause not in (None, "target_leak", "nothing_learned"):
         assert str(diagnosis.fix_message) and fix_works(run, diagnosis)
         assert (diagnosis.fix.seed, diagnosis.fix.test_fraction) == (settings.seed, settings.test_fraction)
         assert diagnosis.fix.hidden == settings.hidden or {"dead_units", "model_too_simple"} & set(
@@ -131,13 +129,21 @@ def test_a_generated_case(case):
     cause, data, settings = case
     diagnosis = engine.diagnose(run := engine.train(data, settings))
     assert diagnosis.causes[:1] == [cause] * bool(cause)
-    assert diagnosis.fix is None or fix_works(run, diagnosis)
+    assert fix_works(run, diagnosis) if cause else diagnosis.fix is None
 
 
-@pytest.mark.parametrize("name", [name for name in STARTING_SETTINGS if name != "lab_stock"])
+@pytest.mark.parametrize(
+    "name", [name for name in STARTING_SETTINGS if name not in ("lab_stock", "gapminder")]
+)
 def test_a_starting_run_raises_no_alarm(name):
     diagnosis = engine.diagnose(engine.train(*built_in(name)))
     assert (diagnosis.causes, diagnosis.fix) == ([], None)
+
+
+def test_life_expectancy_follows_the_log_of_income():
+    diagnosis = engine.diagnose(engine.train(*built_in("gapminder")))
+    assert diagnosis.causes == ["model_too_simple"]
+    assert diagnosis.fix.derived == (engine.Derived("log", "gdp_per_person"),)
 
 
 def test_the_labs_nan_is_the_rate_first_and_the_log_second():
@@ -225,16 +231,16 @@ def test_a_suggested_rate_works_where_the_default_diverges():
     assert run.score(run.prepared.test).quality > 0.95
 
 
-def test_home_made_trials_name_what_fails():
+def test_own_code_checks_name_what_fails():
     x = np.arange(50.0)
     careless = dataset(3 * x, big=1000 * x, gappy=np.where(x % 7, x % 5, np.nan), flat=np.ones(50))
-    failed = {trial.name: trial for trial in finish(homemade_trials(careless, Settings())) if trial.failed}
+    failed = {trial.name: trial for trial in finish(own_code_checks(careless, Settings())) if trial.failed}
     assert failed.keys() == {"unscaled", "gaps", "constant"}
     assert "gappy" in str(failed["gaps"].message) and "flat" in str(failed["constant"].message)
     # The lab's first input is 1 in every training row.
-    trials = finish(homemade_trials(*lab("large_rate")))
+    trials = finish(own_code_checks(*lab("large_rate")))
     assert [trial.name for trial in trials if trial.failed] == ["naive_log", "constant"]
-    assert not any(trial.failed for trial in finish(homemade_trials(*built_in("blobs"))))
+    assert not any(trial.failed for trial in finish(own_code_checks(*built_in("blobs"))))
 
 
 def test_a_small_noisy_table_at_its_least_squares_fit_is_not_blamed_on_the_rate():

@@ -1,0 +1,126 @@
+"""Ways in which hidden layers fail to learn, most of them settled by the first weights."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...runs.inspection import hidden_outputs
+from ...runs.run import Run
+from ...settings import Dense
+from ...work import Work
+from ..case import Case, Changes
+from ..comparing import CLEAR
+from ..findings import Cause
+from ..outcomes import FAR_LOWER
+from ..rates import best_of
+from ..trials import MOST_ROWS
+
+SEEN_ROWS = 500
+# A unit that fires on fewer rows than the first share is dead. A layer with the second share dead is a suspect.
+SILENT, MOSTLY_DEAD = 0.02, 0.5
+# A cost that rose to this many times its start has thrown the weights far out.
+THROWN = 5
+# A first layer whose gradient is this share of the last one's hardly learns.
+FAINT = 1e-3
+# Standard normal weights multiply the signal's variance by a layer's width. This much in all is a suspect.
+AMPLIFIED = 30
+WIDE_ENOUGH, WIDER = 8, 2
+OTHER_STARTS = 5
+NEW_START: Changes = {"init": "auto", "start": None, "start_norms": None}
+
+
+def symmetric_start(case: Case) -> Work[None]:
+    """Units that start alike get the same gradient, and so stay alike."""
+    for number, (weights, biases) in enumerate(case.run.weights(0)[:-1], 1):
+        units = np.vstack([weights, biases]).T
+        if (units == units[0]).all() and (len(units) > 1 or not units.any()):
+            return (
+                yield from case.question(Cause("symmetric_start", layer=number), [NEW_START], glaring=True)
+            )
+
+
+def vanishing_gradient(case: Case) -> Work[None]:
+    settings, hidden = case.settings, case.settings.hidden
+    if len(hidden) < 2 or case.run.diverged_at is not None or "symmetric_start" in case.causes:
+        return
+    batch = case.run.settings.batch_size if len(case.run.prepared.train) > MOST_ROWS else None
+    at_start = Run(
+        case.run.data, replace(case.run.settings, l1=0, l2=0, clip_norm=None, batch_size=batch, steps=1)
+    )
+    (first_layer, _), *_, last_layer = at_start.gradients(0)
+    first, last = float(np.abs(first_layer).mean()), float(np.abs(np.vstack(last_layer)).mean())
+    sigmoids = sum(layer.activation == "sigmoid" for layer in hidden)
+    if settings.init == "small" or sigmoids > 1 or first < FAINT * last:
+        remedies = [NEW_START] * (settings.init == "small" or bool(settings.start))
+        remedies += [{"hidden": _swapped(hidden, "sigmoid", "tanh"), "init": "auto"}] * bool(sigmoids)
+        yield from case.question(Cause("vanishing_gradient", size=first, layers=len(hidden)), remedies)
+
+
+def dead_units(case: Case) -> Work[None]:
+    run = case.run
+    if "symmetric_start" in case.causes or not (dead := _deadest_layer(run, None)):
+        return
+    layer, count, units = dead
+    leaky = _swapped(case.settings.hidden, "relu", "leaky_relu")
+    wider = tuple(replace(one, units=max(one.units, WIDE_ENOUGH)) for one in leaky)
+    # A wide layer dies when too large a step throws it, and then the rate is to blame. A narrow one needs no push.
+    was_alive = _deadest_layer(run, 0) is None
+    thrown = was_alive and units > WIDE_ENOUGH / 2 and not case.own.left < 1 - FAR_LOWER and _was_thrown(run)
+    remedies = [NEW_START] * bool(case.settings.start and not was_alive)
+    remedies += [{"hidden": layers} for layers in dict.fromkeys((leaky, wider))]
+    cause = Cause("dead_units", layer=layer, dead=count, units=units)
+    yield from case.question(
+        cause, remedies, glaring=count == units, needs_gain=thrown or (was_alive and count < units)
+    )
+
+
+def start_too_large(case: Case) -> Work[None]:
+    settings = case.settings
+    is_amplified = max(case.run.model.sizes[:-1]) ** len(settings.hidden) >= AMPLIFIED
+    if is_amplified and settings.init == "normal" and not settings.start:
+        yield from case.question(
+            Cause("start_too_large", cost=case.own.ending.curve.first), [{"init": "auto"}]
+        )
+
+
+def unlucky_start(case: Case) -> Work[None]:
+    """A narrow network has hollows that are not the bottom. Whether it ends in one is up to its first weights."""
+    own, hidden = case.own, case.settings.hidden
+    is_narrow = any(layer.units < WIDE_ENOUGH for layer in hidden)
+    if case.causes or not is_narrow or not own.is_steady or own.left < FAR_LOWER or own.overshot:
+        return
+    rerun = yield from case.trials.once(case.settings)
+    for offset in range(1, OTHER_STARTS + 1):
+        other = yield from case.trials.once(case.settings.changed(seed=case.settings.seed + offset))
+        if (
+            other.left < min(own.left, rerun.left) - FAR_LOWER
+            and other.held_out >= rerun.held_out + 2 * CLEAR
+        ):
+            break
+    else:
+        return
+    wider = tuple(replace(layer, units=max(WIDE_ENOUGH, WIDER * layer.units)) for layer in hidden)
+    if best_of((yield from case.sweep(hidden=wider))).left < own.left - FAR_LOWER:
+        case.convict(Cause("stuck", "start"), {"hidden": wider})
+
+
+def _swapped(hidden: tuple[Dense, ...], old: str, new: str) -> tuple[Dense, ...]:
+    return tuple(replace(layer, activation=new) if layer.activation == old else layer for layer in hidden)
+
+
+def _was_thrown(run: Run) -> bool:
+    return bool(np.nanmax(run.cost) > THROWN * run.cost[0])
+
+
+def _deadest_layer(run: Run, step: int | None) -> tuple[int, int, int] | None:
+    """(layer, dead, units) for the ReLU layer with the largest share of dead units, if that makes it a suspect."""
+    if not any(layer.activation == "relu" for layer in run.settings.hidden):
+        return None
+    outputs = hidden_outputs(run.model, run.parameters(step), run.prepared.train.sample(SEEN_ROWS).x)
+    counts = [
+        (number, int(((output > 0).mean(axis=1) < SILENT).sum()), len(output))
+        for number, (output, layer) in enumerate(zip(outputs, run.settings.hidden, strict=True), 1)
+        if layer.activation == "relu" and np.isfinite(output).all()
+    ]
+    worst = max(counts, key=lambda count: count[1] / count[2], default=None)
+    return worst if worst and worst[1] >= MOSTLY_DEAD * worst[2] else None
