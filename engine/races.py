@@ -7,8 +7,9 @@ from .checking import choices
 from .data.dataset import Dataset
 from .data.prepared import prepare
 from .diagnosis import suggesting_rate
-from .diagnosis.bench import Bench, round_down
+from .diagnosis.candidates import round_down
 from .diagnosis.outcomes import Ending, first_looks
+from .diagnosis.trials import Trials
 from .rate_map import NORMALIZATIONS
 from .runs.run import Run
 from .settings import HIGHEST_RATE, LOWEST_RATE, Dense, Settings
@@ -44,7 +45,7 @@ def _endings(data: Dataset, settings: Settings, tried: list[float]) -> Work[list
     runs = [Run(data, replace(settings, learning_rate=rate)) for rate in tried]
     if runs[0].effort_with(len(runs)) * settings.steps < QUICK_SECONDS:
         return (yield from first_looks(runs))
-    return [trial.ending for trial in (yield from Bench(data, settings).attempt(settings, tried))]
+    return [trial.ending for trial in (yield from Trials(data, settings).at_rates(settings, tried))]
 
 
 def normalizations(data: Dataset, settings: Settings) -> Work[list[Settings]]:

@@ -31,7 +31,7 @@ if beside:
         race_link.pin_button(experiment)
         landscape_view.button()
         tool(t("ui.formula.button"), "function", "formulas", partial(formulas.draw, run))
-        tool(t("card.homemade.button"), "bug_report", "homemade", partial(card.homemade, experiment, run))
+        tool(t("card.own_code.button"), "bug_report", "own_code", partial(card.own_code, experiment, run))
 
 with below, st.container(key="card", border=True, gap="xsmall"):
     if wants_suggestion and (suggested := rate.suggestion(experiment)):

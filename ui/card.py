@@ -77,15 +77,15 @@ def _undo_button(experiment: Experiment) -> None:
         st.button(say(button.label), icon=f":material/{button.icon}:", key="undo", on_click=undo)
 
 
-def homemade(experiment: Experiment, run: Run) -> None:
+def own_code(experiment: Experiment, run: Run) -> None:
     """Our safe defaults hide a learner's bug, so this tries their table and rate without them."""
-    st.markdown(t("card.homemade.about", rate=run.settings.learning_rate))
+    st.markdown(t("card.own_code.about", rate=run.settings.learning_rate))
     work = own_code_checks(run.data, run.settings)
-    trials = visitor().computed(experiment.source, ("homemade", experiment), work, t("card.homemade.working"))
+    trials = visitor().computed(experiment.source, ("own_code", experiment), work, t("card.own_code.working"))
     if trials is None:
         return
     if not any(trial.failed for trial in trials):
-        st.success(t("card.homemade.none"))
+        st.success(t("card.own_code.none"))
     for trial in sorted(trials, key=lambda trial: not trial.failed):
         st.markdown(
             f"{':red[:material/cancel:]' if trial.failed else ':green[:material/check:]'} {say(trial.message)}"

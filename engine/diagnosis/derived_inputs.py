@@ -27,7 +27,10 @@ def promising_terms(whole: Dataset, prepared: Prepared) -> Work[tuple[Derived, .
     if x.shape[1] * ROWS_AN_INPUT > len(x) or not (np.isfinite(x).all() and np.isfinite(y).all()):
         return ()
     y -= y.mean(axis=0)
-    terms, chosen = _terms(whole, transform.encoder.plain, transform.input_scaler.inverse(x[:, :-1]), y), []
+    terms, chosen = (
+        _terms(whole, transform.encoder.plain, transform.input_scaler.inverse(x[:, :-1]), y),
+        list[Derived](),
+    )
     basis = _directions(x)
     while len(chosen) < MOST_TERMS:
         errors, shares = y - basis @ (basis.T @ y), {}

@@ -62,7 +62,7 @@ class Diagnosis:
     def applied_to(self, experiment: Experiment) -> Experiment | None:
         """The experiment with the whole fix, in its data and its settings. None if there is no fix."""
         if self.data_fix:
-            experiment = replace(experiment, source=self.data_fix.applied_to(experiment.source))
+            experiment = replace(experiment, source=self.data_fix.applied_to(experiment.source))  # type: ignore[type-var]
         elif self.fix is None:
             return None
         return replace(experiment, settings=self.fix or experiment.settings)

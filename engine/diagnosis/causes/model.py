@@ -146,10 +146,8 @@ def _fits_beyond_chance(case: Case, linear: Trial) -> bool:
     """On few rows a real pattern can fail to show when held out. Chance gains about 1 of this measure a weight."""
     inputs, *_, outputs = case.run.model.sizes
     rows, weights = len(case.trials.table(0)), inputs * outputs
-    if case.run.data.classes:
-        gained = 2 * rows * linear.ending.baseline * (1 - linear.left)
-    else:
-        gained = rows * linear.fit
+    a_row = 2 * linear.ending.baseline * (1 - linear.left) if case.run.data.classes else linear.fit
+    gained = rows * a_row
     return bool(gained > weights + FAR_FROM_CHANCE * np.sqrt(2 * weights) and ROWS_AN_INPUT * inputs < rows)
 
 

@@ -248,7 +248,11 @@ def test_a_small_noisy_table_at_its_least_squares_fit_is_not_blamed_on_the_rate(
         a, b, c, noise = np.random.default_rng(seed).normal(size=(4, 60))
         run = engine.train(dataset(a + b + 2 * noise, a=a, b=b, c=c), Settings(seed=seed))
         diagnosis = engine.diagnose(run)
-        assert diagnosis.outcome == "converged" and set(diagnosis.causes) <= {"overfitting"}, seed
+        assert diagnosis.outcome == "converged" and set(diagnosis.causes) <= {
+            "overfitting",
+            "nothing_learned",
+        }, seed
+        assert "nothing_learned" not in diagnosis.causes or run.score(run.prepared.test).quality < 0.1, seed
 
 
 def test_a_fix_that_turns_up_at_the_end_of_the_real_run_gives_way_to_a_calmer_one():

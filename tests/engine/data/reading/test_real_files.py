@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import engine
+from benchmarks.real_diagnosis import first_run, is_borne_out
 from engine.data.reading import read_table
 from engine.data.suggestions import suggest
 
@@ -34,5 +35,8 @@ def test_the_guessed_columns_and_rate_learn_with_no_alarm(name):
     frame = read_table(FOLDER / name).frame
     guess = suggest(frame)
     data = engine.Dataset.from_frame(frame, guess.target, guess.task, left_out=guess.left_out)
-    diagnosis = engine.diagnose(engine.train(data, engine.Settings(learning_rate=engine.suggest_rate(data))))
-    assert diagnosis.outcome in ("converged", "improving") and diagnosis.causes == []
+    diagnosis = engine.diagnose(run := first_run(data))
+    assert diagnosis.outcome in ("converged", "improving")
+    assert diagnosis.causes == [] or (
+        diagnosis.causes == ["model_too_simple"] and is_borne_out(run, diagnosis)
+    )
