@@ -37,12 +37,17 @@ for name in STARTING_SETTINGS:
     views = ",".join(show.panels)
     assert finish(show.reply(FrameRequest(step=3, views=views, figures=views)))
 
+raw = engine.Settings(normalization="none", steps=30)
+assert engine.diagnose(engine.train(engine.BuiltIn("gapminder").load(), raw)).causes[0] == "unscaled_inputs"
+for name in ("outlier", "xor"):
+    assert engine.diagnose(engine.train(engine.BuiltIn(name).load(), engine.Settings(steps=100))).outcome
+
 run = engine.train(engine.Dataset.from_bytes(sys.stdin.buffer.read()), engine.Settings(test_fraction=0))
 print(round(run.predict({"size": [10], "town": ["b"]})[0]))
 """
 
 
-def test_tables_links_training_and_drawing_need_no_pandas():
+def test_tables_links_training_diagnosing_and_drawing_need_no_pandas():
     frame = pd.DataFrame({"size": range(8), "town": list("abbaabab")})
     data = engine.Dataset.from_frame(frame.assign(y=2 * frame["size"] + 5 * (frame.town == "b")), "y")
     done = subprocess.run(
