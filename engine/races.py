@@ -8,7 +8,7 @@ from .data.dataset import Dataset
 from .data.prepared import prepare
 from .diagnosis import suggesting_rate
 from .diagnosis.candidates import round_down
-from .diagnosis.outcomes import Ending, first_looks
+from .diagnosis.outcomes import HEALTHY, Ending, first_looks
 from .diagnosis.trials import Trials
 from .rate_map import NORMALIZATIONS
 from .runs.run import Run
@@ -83,17 +83,32 @@ def batch_sizes(data: Dataset, settings: Settings) -> Work[list[Settings]]:
         replace(plain, batch_size=size if size < rows else None, steps=EPOCHS * math.ceil(rows / size))
         for size in sizes
     ]
-    rate = yield from suggesting_rate(data, lineup[0])
+    suggested = yield from part(suggesting_rate(data, replace(plain, batch_size=None)), 0, 0.4)
+    lower = [max(LOWEST_RATE, round_down(suggested / divisor)) for divisor in (1, 3, 10, 30, 100)]
+    endings = yield from part(_endings(data, lineup[0], lower), 0.4, 1)
+    borne = (
+        rate for rate, one in zip(lower, endings, strict=True) if one.outcome in HEALTHY and not one.overshot
+    )
+    rate = next(borne, lower[-1])
     return [replace(one, learning_rate=rate) for one in lineup]
 
 
 def schedules(data: Dataset, settings: Settings) -> Work[list[Settings]]:
-    """A falling rate calms the jitter of small batches, so a run on all rows is given those."""
+    """A falling rate calms the jitter of small batches, so the race has those, and a rate that jitters."""
     rows, quarter = len(prepare(data, settings).train), max(1, settings.steps // 4)
     size = settings.batch_size or _trainable(min(SMALL_BATCH, max(1, rows // 4)), rows, settings)
     base = replace(settings, batch_size=size, decay_steps=quarter, decay=DECAY)
     cosine = replace(base, schedule="cosine", decay_steps=settings.steps)
-    rate = yield from suggesting_rate(data, cosine)
+    suggested = yield from part(suggesting_rate(data, replace(base, schedule="constant")), 0, 0.4)
+    higher = [min(HIGHEST_RATE, float(f"{suggested * factor:.2g}")) for factor in (1, 2, 3, 5, 10, 30)]
+    constant = yield from part(_endings(data, replace(base, schedule="constant"), higher), 0.4, 0.7)
+    falling = yield from part(_endings(data, cosine, higher), 0.7, 1)
+    calmed = (
+        rate
+        for rate, without, under in zip(higher, constant, falling, strict=True)
+        if without.outcome == "oscillating" and under.is_healthy
+    )
+    rate = next(calmed, suggested)
     lineup = [*(replace(base, schedule=name) for name in ("constant", "step", "exponential")), cosine]
     return [replace(one, learning_rate=rate) for one in lineup]
 

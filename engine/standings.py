@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .diagnosis.outcomes import Ending, Word, judging
+from .diagnosis.outcomes import ROUNDING, Ending, Word, judging
 from .runs.run import Run, first_true
 from .runs.scores import Score
 from .work import Work, part
 
 # "Near the best" is this share of the way from the best cost back up to the baseline.
 NEAR = 0.02
-# Errors that differ by less than this share are a tie, and so are any two below this share of the baseline.
-TIE, NEGLIGIBLE = 0.01, 1e-8
+# Errors that differ by less than this share are a tie, and so are any two that are only rounding.
+TIE = 0.01
 # Where the training cost has to be measured, at no more than this many steps, in about this many seconds.
 FEWEST_LOOKS, MOST_LOOKS, LOOKING_SECONDS = 20, 500, 0.3
 
@@ -50,7 +50,7 @@ class Standing:
     def ties_with(self, other: "Standing") -> bool:
         return (
             math.isclose(self.error, other.error, rel_tol=TIE)
-            or max(self.ending.left, other.ending.left) < NEGLIGIBLE
+            or max(self.ending.left, other.ending.left) < ROUNDING
         )
 
 

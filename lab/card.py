@@ -116,7 +116,14 @@ def _beside_guessing(run: Run, diagnosis: Diagnosis, unit: Unit) -> list[Message
     rows, commonest = prepared.test or prepared.train, commonest_class(prepared)
     score, guessed = run.score(rows), guessing_accuracy(prepared, rows)
     code = "outcome.guessing.test" if prepared.test else "outcome.guessing.training"
-    said = [Message(code, share=score.quality, label=str(run.data.classes[commonest]), guessed=guessed)]
+    model = Message(
+        f"outcome.guessing.{'model' if run.final_step == run.last_step else 'kept'}", step=run.final_step
+    )
+    said = [
+        Message(
+            code, model=model, share=score.quality, label=str(run.data.classes[commonest]), guessed=guessed
+        )
+    ]
     rare = rows.actual != commonest
     if len(run.data.classes) == 2 and LOPSIDED <= guessed < 1:
         found = float((score.answers[rare] != commonest).mean())

@@ -84,7 +84,9 @@ def _kept(run: Run, ended: Ending) -> Message | None:
 def _spent(run: Run, ended: Ending) -> Message | None:
     """A curve also goes flat when its schedule has left no rate to descend with."""
     settings, last = run.settings, run.last_step - 1
-    if settings.schedule == "constant" or ended.outcome not in ("stalled", "converged"):
+    is_solved = ended.gap is not None and run.model.cost.is_bowl
+    may_be_short = ended.outcome == "stalled" or (ended.outcome == "converged" and not is_solved)
+    if settings.schedule == "constant" or not may_be_short:
         return None
     rate = settings.rate_at(last)
     is_spent = rate < SPENT * replace(settings, schedule="constant").rate_at(last)

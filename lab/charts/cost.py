@@ -14,7 +14,7 @@ from engine.work import Work
 from ..player.clock import Clock
 from ..player.pacing import Failure
 from ..player.panel import Drawing, Figure, Frames, Mark, Panel, Track, chart_text
-from ..units import Unit, shared_unit
+from ..units import shared_unit
 from . import rate_strip, style
 from .cost_axis import CostAxis
 from .cost_points import BUCKETS, MeasuredCosts, Points, recorded
@@ -42,8 +42,7 @@ class Curve:
 
 
 def race_title(runs: Sequence[Run]) -> Message:
-    """A race has no caption, so its title names the unit."""
-    return Message("chart.cost.race", unit=shared_unit(runs))
+    return Message("chart.cost.race")
 
 
 class CostPanel(Panel):
@@ -138,7 +137,7 @@ class CostPanel(Panel):
                 bottom - 0.03, axis.top + 0.05, axis.ticks() | self.strip.ticks(), showgrid=True
             ),
         }
-        return Drawing(marks, None if self.is_race else self._captions(frames[0]), layout=layout)
+        return Drawing(marks, self._captions(frames[0]), layout=layout)
 
     def _curve(self, run: Run, points: Points, look: Look, known: int | None) -> Curve:
         with np.errstate(over="ignore"):
@@ -147,9 +146,9 @@ class CostPanel(Panel):
     def _beside(self, known: int | None) -> dict[str, Curve]:
         lead, points = self.lead, dict[str, Points]()
         if "batch" in self.beside:
-            points["batch"] = recorded(lead.cost_so_far, lead.settings.steps)
+            points["batch"] = recorded(lead.cost_so_far, lead.planned_end)
         if "validation" in self.beside and lead.validation:
-            points["validation"] = recorded(lead.validation.costs, lead.settings.steps)
+            points["validation"] = recorded(lead.validation.costs, lead.planned_end)
         if self.test:
             points["test"] = self.test.points()
         curves = {name: self._curve(lead, found, self.beside[name], known) for name, found in points.items()}
@@ -233,7 +232,7 @@ class CostPanel(Panel):
         if not run.settings.clip_norm:
             return []
         steps = run.clipped_so_far
-        steps = steps[np.unique(steps * BUCKETS // run.settings.steps, return_index=True)[1]]
+        steps = steps[np.unique(steps * BUCKETS // run.planned_end, return_index=True)[1]]
         look = {"symbol": "diamond", "size": 5, "color": self.looks[index].color if self.is_race else CLIPPED}
         heights = np.full(len(steps), 0.025 * index, np.float32)
         return [{"kind": "points", "y": heights} | self._place(run, steps) | look]
@@ -263,7 +262,9 @@ class CostPanel(Panel):
 
     def _captions(self, frames: Frames) -> list[str]:
         """A large table is sampled while it plays, and says so. A still picture, and the last, has all its rows."""
-        track, run, unit = frames.track, self.lead, Unit.of(self.lead).name
+        track, run, unit = frames.track, self.lead, shared_unit(self.runs)
+        if self.is_race:
+            return [self.words("chart.cost.about", unit=unit)] * len(frames.steps)
         whole = [rows for rows in (run.prepared.train, run.prepared.test) if rows]
         judged = [rows for rows in (track.train, track.test) if rows]
         costs = np.array([[score.cost for score in frames.scores(rows)] for rows in judged]).T

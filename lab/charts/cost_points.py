@@ -62,7 +62,7 @@ class MeasuredCosts:
         costs = np.array([known[step] for step in steps.tolist()])
         if self.is_recorded and self.run.trained:
             # Only the cost after the last update has no record.
-            at, own = recorded(self.run.cost_so_far, self.run.settings.steps)
+            at, own = recorded(self.run.cost_so_far, self.run.planned_end)
             later = steps >= self.run.trained
             steps, costs = np.append(at, steps[later]), np.append(own, costs[later])
         end = Failure.of(costs).end(len(costs))
@@ -78,7 +78,7 @@ class MeasuredCosts:
         affordable = MEASURING_SECONDS / run.model.effort(len(self.rows))
         count = min(MOST_POINTS, max(FEWEST_POINTS, affordable))
         # A power of two, like the spacing of checkpoints, so that long runs need next to no replay.
-        power = max(0, math.ceil(math.log2(run.settings.steps / count)))
+        power = max(0, math.ceil(math.log2(end / count)))
         # Odd and even steps in turn, or a cost that alternates would look flat.
         even = [step + (index % 2 if power else 0) for index, step in enumerate(range(0, end, 2**power))]
         early = [2**lower for lower in range(power)]

@@ -25,8 +25,8 @@ settings = {settings}
 run = engine.train(data, settings)
 
 # {next}
-print("first cost:", run.cost[0])
-print("last cost:", run.cost[-1])
+print("first cost:", run.training_cost(0))
+print("last cost:", run.training_cost())
 print("diverged_at:", run.diverged_at)
 """
 

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from engine import Run
+from engine.data.prepared import Rows
 from engine.equation import original_weights, output_names
 from engine.runs.run import training
 from engine.work import Work, part
 
-# A test cost takes a pass over the test rows, so a long run has one only every so many steps.
-MOST_TEST_COSTS = 1000
+# A cost that training did not record takes a pass over its rows, so a long run has one only every so many steps.
+MOST_MEASURED = 1000
 CELLS_A_SLICE = 10_000
 # A spreadsheet runs a cell that starts with one of these, even in quotes.
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
@@ -27,21 +28,27 @@ _HARMLESS = re.compile(
 
 def history(run: Run) -> Work[bytes]:
     yield from part(training([run]), 0, 0.3)
-    test_costs = yield from part(_test_costs(run), 0.3, 0.6)
-    header = ["step", "learning_rate", "cost", "test_cost"][: 4 if test_costs else 3]
-    rows = (
-        (step, run.settings.rate_at(step), cost, test_costs.get(step))[: len(header)]
-        for step, cost in enumerate(run.cost)
-    )
-    return (yield from part(written(header, rows, run.settings.steps), 0.6, 1))
+    steps, prepared = range(run.last_step), run.prepared
+    spaced = sorted({*steps[:: math.ceil(len(steps) / MOST_MEASURED)], steps[-1]})
+    columns: dict[str, Iterable[Any]] = {
+        "step": steps,
+        "learning_rate": run.settings.rates(np.array(steps)).tolist(),
+        "cost": run.cost,
+    }
+    if prepared.test:
+        columns["test_cost"] = yield from part(_measured(run, prepared.test, spaced), 0.3, 0.45)
+    wanted = steps if run.cost_is_training_cost else spaced
+    columns["training_cost"] = yield from part(_measured(run, prepared.train, wanted), 0.45, 0.6)
+    if run.validation:
+        columns["validation_cost"] = run.validation.costs[: len(steps)].astype(run.model.dtype)
+    rows = zip(*columns.values(), strict=True)
+    return (yield from part(written(list(columns), rows, len(steps)), 0.6, 1))
 
 
-def _test_costs(run: Run) -> Work[dict[int, np.floating]]:
-    if (rows := run.prepared.test) is None:
-        return {}
-    steps = run.last_step
-    wanted = sorted({*range(0, steps, math.ceil(steps / MOST_TEST_COSTS)), steps - 1})
-    return dict(zip(wanted, (yield from run.costs_on(rows, wanted)), strict=True))
+def _measured(run: Run, rows: Rows, steps: Sequence[int]) -> Work[Iterator[np.floating | None]]:
+    """A cell for every step of the run. Those of other steps than these are empty."""
+    costs = dict(zip(steps, (yield from run.costs_on(rows, steps)), strict=True))
+    return map(costs.get, range(run.last_step))
 
 
 def weights(run: Run) -> Work[bytes]:

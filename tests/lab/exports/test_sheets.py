@@ -72,6 +72,15 @@ def test_the_history_has_each_cost_exactly_and_each_rate(session, upload):
     assert history["test_cost"][12] == pytest.approx(run.score(run.prepared.test, 12).cost)
 
 
+def test_the_history_has_the_cost_of_all_rows_beside_the_batchs():
+    run = trained("line", batch_size=4, validation_fraction=0.2, patience=10, schedule="exponential")
+    history = pd.read_csv(io.BytesIO(finish(sheets.history(run))))
+    assert len(history) == run.last_step < run.settings.steps
+    assert history["training_cost"][7] == pytest.approx(run.score(run.prepared.train, 7).cost)
+    assert history["validation_cost"].argmin() == run.best_step
+    assert history["learning_rate"][7] == pytest.approx(run.settings.rate_at(7))
+
+
 def test_a_long_history_spaces_its_test_costs_and_a_blow_up_stays_visible():
     rows = cells(sheets.history(trained("line", steps=2500)))[1:]
     assert [int(row[0]) for row in rows if row[3]] == [*range(0, 2500, 3)]
