@@ -1,6 +1,7 @@
 import streamlit as st
 
 from engine import BuiltIn, InputError
+from lab.datapage import opening
 from lab.datapage.reading import Grid
 from ui import navigation, state, uploads
 from ui.controls import datasets
@@ -33,7 +34,7 @@ with st.container(key="data-source", horizontal=True, vertical_alignment="bottom
     )
 
 with st.container(key="status"):
-    if (waiting := visitor().files.waiting(experiment)) and not waiting.replaces:
+    if (waiting := visitor().files.waiting(experiment)) and opening.is_unreadable(waiting):
         reading.draw_waiting(waiting)
     if missing:
         for name in reversed(missing.values()):

@@ -25,6 +25,10 @@ INPUTS_WITHOUT_SCROLLING = 12
 EQUATION_WITHOUT_SCROLLING = 600
 
 
+def open_dialog(experiment: Experiment, run: Run) -> None:
+    st.dialog(t("predict.button"), width="medium")(draw)(experiment, run)
+
+
 def draw(experiment: Experiment, run: Run) -> None:
     work = predicting.standing_of(run)
     standing = visitor().computed(experiment.source, ("predict", experiment), work, t("predict.training"))

@@ -5,6 +5,7 @@ from functools import partial
 
 from engine import BuiltIn, Experiment, InputError, Message, Run
 from lab import limits, links, race
+from lab.datapage import opening
 from lab.exports import saved
 from lab.files import UploadedFile, needed
 from lab.sharing import query_of
@@ -19,13 +20,14 @@ def open_saved(content: bytes) -> None:
     try:
         contents = jobs.call(partial(saved.unpack, content))
         _check_race(contents.experiments)
-        _take_in(contents)
+        experiments, news = _take_in(contents)
     except InputError as problem:
         state.refuse(problem)
         return
-    state.notify(Message("sharing.saved.opened"))
-    page = "compare" if len(contents.experiments) > 1 else "playground"
-    tasks.leave_for(page, query_of(contents.experiments) | state.presentation())
+    for message in news or [Message("sharing.saved.opened")]:
+        state.notify(message)
+    page = "compare" if len(experiments) > 1 else "playground"
+    tasks.leave_for(page, query_of(experiments) | state.presentation())
 
 
 def _check_race(experiments: Sequence[Experiment]) -> None:
@@ -37,21 +39,25 @@ def _check_race(experiments: Sequence[Experiment]) -> None:
             raise InputError("sharing.saved.damaged")
 
 
-def _take_in(contents: saved.Saved) -> None:
+def _take_in(contents: saved.Saved) -> tuple[Sequence[Experiment], list[Message]]:
     """Everything is tried first, so that nothing of a refused file is kept."""
-    source = contents.experiments[0].source
+    experiments, news = contents.experiments, list[Message]()
+    source = experiments[0].source
     names = needed(source)
     files = {digest: UploadedFile(name, contents.files[digest]) for digest, name in names.items()}
     files |= visitor().files.held(source)
     if isinstance(source, BuiltIn):
         data = visitor().dataset(source)
     else:
+        experiments, news = opening.brought_up_to_date(visitor(), experiments, files)
+        source = opening.upload_of(experiments[0])
         tables = visitor().tables(source, files)
         visitor().check_room(files)
         data = jobs.call(partial(source.load, *tables))
-    for experiment in contents.experiments:
+    for experiment in experiments:
         limits.check_run(run := jobs.call(partial(Run, data, experiment.settings)))
         if files:
             visitor().check_room(files, run)
     visitor().files.hold(files)
     visitor().dataset(source, data)
+    return experiments, news

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from lab import address
-from ui import framing, header, navigation, state, uploads
+from ui import framing, header, navigation, state
+from ui.datapage import tasks, waiting
 from ui.visitors import visitor
 
 # Drawn here, because Streamlit fetches its own icons for a tab from another host.
@@ -16,7 +17,8 @@ address.arrive(visitor(), page.url_path or address.PAGES[0], state.query())
 header.draw()
 # A reserved place: an element that came and went above the player would remount it.
 with st.container(key="messages"):
-    uploads.attend(on_data_page=page.url_path == "data")
+    tasks.carry_out()
+    waiting.draw(on_data_page=page.url_path == "data")
     state.show_messages()
 framing.check()
 page.run()

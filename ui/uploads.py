@@ -10,7 +10,7 @@ from lab.datapage import opening
 from lab.exports.saved import is_saved
 
 from . import arrivals, framing, internals, reopening, state
-from .datapage import file_changes, summary, tasks
+from .datapage import file_changes, tasks
 from .text import plain, say, t
 from .visitors import visitor
 
@@ -75,29 +75,3 @@ def paste_box() -> None:
         if st.form_submit_button(t("datapage.paste.use"), type="primary"):
             tasks.later(accept, "pasted.txt", text.encode("utf-8", "replace"))
             st.rerun()
-
-
-def attend(on_data_page: bool) -> None:
-    """At the top of every page: do what a widget asked for, and tell of a file that could not be opened yet."""
-    tasks.carry_out()
-    if (waiting := visitor().files.waiting(state.experiment())) is None:
-        return
-    if waiting.replaces:
-        st.warning(say(waiting.problem), icon=":material/difference:")
-    else:
-        st.error(
-            t("datapage.refused", file=waiting.file.name, problem=waiting.problem), icon=":material/error:"
-        )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if waiting.replaces:
-            st.button(
-                t("datapage.waiting.use"), on_click=file_changes.later, args=(opening.use_namesake, waiting)
-            )
-            st.button(
-                t("datapage.waiting.as_new"),
-                on_click=file_changes.later,
-                args=(opening.open_new, waiting.file, waiting.source),
-            )
-        elif not on_data_page:
-            summary.data_link(t("datapage.waiting.adjust"))
-        st.button(t("datapage.waiting.discard"), key="discard", on_click=visitor().files.discard_waiting)

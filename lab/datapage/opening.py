@@ -1,6 +1,6 @@
 """From a file, or a change of columns, to a runnable experiment. What fails raises, and changes nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,11 +13,13 @@ from .. import edits, limits
 from ..files import UploadedFile, Waiting, digest_of, needed
 from ..session import Session
 from . import additions
+from .unresolved import under_todays_names
 
 # Past this many rows, a step over all of them is too slow to watch.
 MOST_ROWS_A_STEP = 100_000
 LARGE_TABLE_BATCH = 1024
 LONGEST_NAME = 255
+UNLABELLED = "datapage.split.unlabelled"
 # Faults that no reading option and no choice of columns can mend.
 _FINAL = {
     *(
@@ -44,7 +46,7 @@ class Opening:
 
 
 def take(session: Session, current: Experiment, name: str, content: bytes) -> Opening:
-    """A file is the one that the link asks for, or a namesake of that one, or else new data."""
+    """A file is the one that the link asks for, or a namesake of that one, rows to predict, or else new data."""
     digest = digest_of(content)
     file = session.files.get(digest) or UploadedFile(name, content)
     source = Upload(name[-LONGEST_NAME:], digest)
@@ -57,20 +59,52 @@ def take(session: Session, current: Experiment, name: str, content: bytes) -> Op
             if not session.files.set_aside(Waiting(file, source, problem, current, wanted)):
                 raise problem
             return Opening()
+    with suppress(InputError):
+        training, table = upload_of(current), session.read(file, source.reading)
+        # Files without names all have a "column 1", which shows nothing.
+        if table.options.header_rows and is_unlabelled(session, training, table):
+            offer = Message(UNLABELLED, file=name, target=training.target)
+            if session.files.set_aside(Waiting(file, source, offer, current)):
+                return Opening()
     return open_new(session, current, file, source)
+
+
+def is_unlabelled(session: Session, source: Upload, table: Table) -> bool:
+    frame = table.frame
+    has_answers = any(name in frame and frame[name].count() for name in source.target)
+    return not has_answers and all(name in frame for name in session.dataset(source).inputs)
+
+
+def is_unreadable(waiting: Waiting) -> bool:
+    """Whether it waits for other reading options, rather than for a choice of what to use it for."""
+    return not waiting.replaces and waiting.problem.code != UNLABELLED
 
 
 def _restore(session: Session, current: Experiment, digest: str, file: UploadedFile) -> Opening:
     source = upload_of(current)
     was_missing = digest in session.files.missing(source)
     files = session.files.held(source) | {digest: file}
+    opened, news = current, list[Message]()
     # If the other file is still missing, or the link's options do not fit, the page says so.
     with suppress(InputError):
-        source = resolved(session, source, files)
+        [opened], news = brought_up_to_date(session, [current], files)
     session.check_room(files)
     session.files.hold(files)
-    news = Message("datapage.restored" if was_missing else "datapage.already_open", file=file.name)
-    return Opening(replace(current, source=source) if source != current.source else None, (news,), True)
+    greeting = Message("datapage.restored" if was_missing else "datapage.already_open", file=file.name)
+    return Opening(opened if opened != current else None, tuple(news or [greeting]), keeps_race=True)
+
+
+def brought_up_to_date(
+    session: Session, experiments: Sequence[Experiment], files: Mapping[str, UploadedFile]
+) -> tuple[list[Experiment], list[Message]]:
+    """Stored experiments on one upload, with their reading resolved and their columns under today's names."""
+    source, news = upload_of(experiments[0]), list[Message]()
+    if source.digest in files:
+        source, news = under_todays_names(session, source, files[source.digest])
+    source = resolved(session, source, files)
+    # Given weights fit only the columns that they were made for.
+    settings = [one.settings.with_drawn_weights() if news else one.settings for one in experiments]
+    return [Experiment(source, one) for one in settings], news
 
 
 def open_new(session: Session, current: Experiment, file: UploadedFile, source: Upload) -> Opening:

@@ -2,15 +2,13 @@
 
 from dataclasses import replace
 
-from engine import Experiment, InputError, Message, ReadOptions, Table, Upload
+from engine import Experiment, InputError, Message, ReadOptions, Upload
 from engine.experiment import Source
 
 from ..files import SecondFile, SecondUse, UploadedFile, digest_of
 from ..session import Session
-from .opening import LONGEST_NAME, Opening, bare, is_final, tried, upload_of
+from .opening import LONGEST_NAME, UNLABELLED, Opening, bare, is_final, is_unlabelled, tried, upload_of
 from .reading import Reading
-
-UNLABELLED = "datapage.split.unlabelled"
 
 
 def other_sheets(session: Session, source: Source) -> tuple[str, ...]:
@@ -38,7 +36,7 @@ def try_test_rows(session: Session, current: Experiment, file: UploadedFile, rea
     file = session.files.get(digest) or file
     forget_test_rows(session)
     try:
-        if _is_unlabelled(session, source, session.read_like(source, file, reading, "test")):
+        if is_unlabelled(session, source, session.read_like(source, file, reading, "test")):
             choose_rows_to_predict(session, source, file, ReadOptions(sheet=reading.sheet))
             raise InputError(UNLABELLED, file=titled(file.name, reading), target=source.target)
         with_test = replace(
@@ -51,12 +49,6 @@ def try_test_rows(session: Session, current: Experiment, file: UploadedFile, rea
         raise InputError("datapage.refused", file=file.name, problem=fault)
     _keep(session, "test", SecondFile(file, reading, subject(source), fault), source)
     return Opening()
-
-
-def _is_unlabelled(session: Session, source: Upload, table: Table) -> bool:
-    frame = table.frame
-    has_answers = any(name in frame and frame[name].count() for name in source.target)
-    return not has_answers and all(name in frame for name in session.dataset(source).inputs)
 
 
 def remove_test_rows(session: Session, current: Experiment) -> Opening:

@@ -19,9 +19,11 @@ ROOT = Path(__file__).parents[2]
 SCRIPT = f"""
 import runpy
 import streamlit as st
-from ui import navigation, state, uploads
+from ui import navigation, state
+from ui.datapage import tasks, waiting
 st.navigation(list(navigation.pages().values()), position="hidden")
-uploads.attend(on_data_page=True)
+tasks.carry_out()
+waiting.draw(on_data_page=True)
 state.show_messages()
 runpy.run_path({str(ROOT / "pages" / "data.py")!r})
 """
@@ -196,6 +198,17 @@ def test_a_target_that_is_only_the_last_column_is_asked_about_once(app):
     assert "Is rent what you want to predict?" in text(app.markdown)
     ran(labelled(app.button, "Yes, predict rent").click())
     assert "Is rent what" not in text(app.markdown)
+
+
+def test_rows_without_the_target_lead_to_predict_from_the_main_upload_too(app):
+    before = query(app)
+    upload(app, "new.csv", b"id,area,town\n1,60,a\n2,70,b\n3,90,a\n4,95,b\n")
+    assert "new.csv has no values for rent" in text(app.info)
+    ran(labelled(app.button, "Predict these").click())
+    assert "predictions for new.csv" in text(app.markdown)
+    assert query(app) == before
+    ran(labelled(app.button, "Open it as new").click())
+    assert query(app)["file"] == "new.csv"
 
 
 def test_what_a_link_hides_is_not_offered(app):

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from engine import Experiment, Run, Upload
-from lab.datapage import second_files, split
+from lab.datapage import opening, second_files, split
 from lab.datapage.reading import Reading
 
 from .. import predicting, state, uploads
@@ -67,10 +67,10 @@ def _test_source(source: Upload) -> None:
 
 
 def _test_rows(experiment: Experiment, run: Run | None, found: Reading) -> None:
-    if found.problem and found.problem.code == second_files.UNLABELLED and run:
+    if found.problem and found.problem.code == opening.UNLABELLED and run:
         st.info(say(found.problem), icon=":material/online_prediction:")
         if st.button(t("datapage.split.predict"), type="primary"):
-            st.dialog(t("predict.button"), width="medium")(predicting.draw)(experiment, run)
+            predicting.open_dialog(experiment, run)
         return
     if found.problem:
         st.error(t("datapage.refused", file=found.file.name, problem=found.problem), icon=":material/error:")

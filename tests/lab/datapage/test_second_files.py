@@ -106,6 +106,20 @@ def test_a_link_without_a_resolved_reading_gains_one_when_its_file_returns():
     assert visit.experiment == resolved
 
 
+@pytest.mark.parametrize(
+    ("stored", "target", "news"),
+    [("öåíà", "цена", "datapage.restored"), ("gone", "мощность", "datapage.columns_gone")],
+)
+def test_a_version_1_link_opens_though_its_columns_have_other_names_now(stored, target, news):
+    rows = lines("", [(n, n * n % 7, n % 5 + n) for n in range(20)])
+    content = "цена,возраст,мощность\n".encode("cp1251") + rows
+    visit = Visit(content)
+    query = {"v": "1", "dataset": "upload", "digest": visit.source.digest, "target": f'["{stored}"]'}
+    visit.session, visit.experiment = Session(), links.from_query(query)[0]
+    assert [one.code for one in visit.make(opening.take, "train.csv", content).news] == [news]
+    assert (visit.run.data.target, visit.source.reading.encoding) == (target, "cp1251")
+
+
 def test_a_namesake_with_another_layout_loses_no_row():
     visit = Visit(line(range(20)) + b"\nSource: a survey,")
     assert visit.source.reading.footer_rows == 1
@@ -131,9 +145,7 @@ def test_other_tables_of_one_file_serve_as_test_rows_and_rows_to_predict():
     visit = Visit(zipped(train=line(range(20)), check=line(range(20, 25)), new=b"x\n100\n7"), "all.zip")
     assert set(second_files.other_sheets(visit.session, visit.source)) == {"check.csv", "new.csv"}
     visit.make(second_files.add_test_sheet, "new.csv")
-    assert (
-        second_files.reading_of_test_rows(visit.session, visit.source).problem.code == second_files.UNLABELLED
-    )
+    assert second_files.reading_of_test_rows(visit.session, visit.source).problem.code == opening.UNLABELLED
     visit.make(second_files.add_test_sheet, "check.csv")
     assert (len(visit.run.prepared.train), len(visit.run.prepared.test)) == (20, 5)
     assert [float(row[1]) for row in visit.predict()[1:]] == pytest.approx([201, 15], abs=0.01)

@@ -129,17 +129,31 @@ def opened(visit, content):
     return app, [digest for held in visitors._VISITORS.values() for digest in held.files]
 
 
+def resolved(query):
+    """Opening fills in the guesses of each reading, and may change nothing else."""
+    assert json.loads(query["reading"])["encoding"] == "utf-8"
+    return without_readings(query)
+
+
+def without_readings(query):
+    return {name: value for name, value in query.items() if name not in ("reading", "test_reading", "lang")}
+
+
 def test_the_upload_button_opens_it(visit, hostile):
     experiment, files = hostile
     app, held = opened(visit, packed([experiment], files))
-    assert links.from_query(app.query_params) == (experiment, [])
+    assert resolved(app.query_params) == without_readings(links.to_query(experiment))
+    assert (
+        links.from_query(app.query_params)[0].source.reading.text_columns
+        == experiment.source.reading.text_columns
+    )
     assert sorted(held) == sorted(files) and not app.error
 
 
 def test_a_race_opens_on_the_compare_page(visit):
     app, held = opened(visit, SAMPLE)
     assert len(held) == 1 and not app.error and not app.warning
-    assert app.query_params == sharing.query_of(saved.unpack(SAMPLE).experiments) | {"lang": "en"}
+    assert resolved(app.query_params) == without_readings(sharing.query_of(saved.unpack(SAMPLE).experiments))
     app, held = opened(visit, altered(lambda manifest: manifest["runs"][1].update(seed="9")))
     assert "damaged" in app.error[0].value and not held
 
