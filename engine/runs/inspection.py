@@ -62,6 +62,15 @@ def scoring_gradient(model: Model, parameters: np.ndarray, x: np.ndarray, y: np.
     return gradient
 
 
+def locate(model: Model, place: int) -> tuple[int, int, int | None]:
+    """The linear layer, unit and input, each from 0, of a place below `model.linear_size`. A bias has no input."""
+    sizes, layer = model.sizes, 0
+    while place >= (count := (sizes[layer] + 1) * sizes[layer + 1]):
+        place, layer = place - count, layer + 1
+    unit, source = divmod(place, sizes[layer] + 1)
+    return layer, unit, source if source < sizes[layer] else None
+
+
 def _forward(network: Network, x: np.ndarray) -> list[Stage]:
     stages, signal, number = [], x[:-1], 0
     with np.errstate(all="ignore"):

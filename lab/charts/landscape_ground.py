@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from engine import Message, Run
+from engine import Message
 from engine.landscape import Landscape, Pair, surveying, telling_pair
 from engine.work import Work
 
 from ..player.panel import Frames, Panel, Track
 from .landscape_path import Path
-from .names import output_labels
+from .names import parameter_name
 
 ROUND, NARROW = 1.5, 10
 
@@ -94,23 +94,3 @@ def grounds(tracks: Sequence[Track], pair: Pair | None = None) -> list[Ground]:
         key = id(data), rows, settings.normalization, target_is_scaled, settings.hidden, *transforms
         groups.setdefault(key, []).append(index)
     return [Ground(tracks, members, pair) for members in groups.values()]
-
-
-def parameter_name(run: Run, index: int) -> Message:
-    """The name of one place in the flat vector."""
-    sizes, layer = run.model.sizes, 0
-    while index >= (count := (sizes[layer] + 1) * sizes[layer + 1]):
-        index, layer = index - count, layer + 1
-    unit, source = divmod(index, sizes[layer] + 1)
-
-    def name(layer: int, unit: int) -> str | Message:
-        if layer == 0:
-            return run.prepared.transform.names[unit]
-        if layer < len(sizes) - 1:
-            return Message("landscape.name.unit", layer=layer, unit=unit + 1)
-        return output_labels(run)[unit]
-
-    ending = "" if sizes[1:] == (1,) else "_to"
-    if source == sizes[layer]:
-        return Message(f"landscape.name.bias{ending}", to=name(layer + 1, unit))
-    return Message(f"landscape.name.weight{ending}", source=name(layer, source), to=name(layer + 1, unit))

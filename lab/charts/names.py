@@ -1,7 +1,8 @@
-"""What a chart calls a model's outputs."""
+"""What a chart calls a model's units, outputs and weights."""
 
 from engine import Message, Run
 from engine.equation import output_names
+from engine.runs.inspection import locate
 
 
 def output_labels(run: Run, brief: bool = False) -> list[str | Message]:
@@ -11,3 +12,29 @@ def output_labels(run: Run, brief: bool = False) -> list[str | Message]:
         Message("chart.weights.class", label=name) if numbered and name.isdigit() else name
         for name in (run.prepared.transform.learned_name(name) for name in output_names(run))
     ]
+
+
+def unit_name(run: Run, layer: int, unit: int) -> str | Message:
+    """Layer 0 holds the inputs, and the last one the outputs."""
+    if layer == 0:
+        return run.prepared.transform.names[unit]
+    if layer <= len(run.model.hidden):
+        return Message("landscape.name.unit", layer=layer, unit=unit + 1)
+    return output_labels(run)[unit]
+
+
+def parameter_name(run: Run, place: int) -> Message:
+    """The name of a weight or bias, by its place in the flat vector."""
+    layer, unit, source = locate(run.model, place)
+    ending, to = "" if run.model.sizes[1:] == (1,) else "_to", unit_name(run, layer + 1, unit)
+    if source is None:
+        return Message(f"landscape.name.bias{ending}", to=to)
+    return Message(f"landscape.name.weight{ending}", source=unit_name(run, layer, source), to=to)
+
+
+def weight_units(run: Run) -> Message:
+    """Whether the weights work on normalized numbers or on the table's own."""
+    settings = run.settings
+    if settings.normalization == "none":
+        return Message("network.units.raw")
+    return Message(f"network.units.{'both' if settings.scale_target and not run.data.classes else 'inputs'}")

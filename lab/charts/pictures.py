@@ -22,10 +22,10 @@ CURVE_POINTS = 120
 class Picture(Panel):
     """Every picture has the scores under it, and says so when the model is dead."""
 
-    code = ""
+    code, topic = "", "chart.picture"  # together, the catalogue's code for its label
 
     def __init__(self, track: Track, language: str) -> None:
-        super().__init__(self.code, f"chart.picture.{self.code}", language)
+        super().__init__(self.code, f"{self.topic}.{self.code}", language)
         self.track, self.run, self.transform = track, track.run, track.run.prepared.transform
         self.classes = [str(label) for label in self.run.data.classes]
         self.parts = [
@@ -37,12 +37,15 @@ class Picture(Panel):
 
     def draw(self, frames: Sequence[Frames]) -> Drawing:
         own = frames[0]
+        dead = self.words("chart.picture.dead")
+        notices = [dead if score.dead else "" for score in own.scores(self.track.train)]
+        return Drawing(self.marks(own), self.score_captions(own), notices)
+
+    def score_captions(self, own: Frames) -> list[str]:
         lines = [
             [self._score_line(name, rows, score) for score in own.scores(rows)] for name, rows in self.parts
         ]
-        dead = self.words("chart.picture.dead")
-        notices = [dead if score.dead else "" for score in own.scores(self.track.train)]
-        return Drawing(self.marks(own), ["\n".join(both) for both in zip(*lines, strict=True)], notices)
+        return ["\n".join(both) for both in zip(*lines, strict=True)]
 
     def _score_line(self, part: str, rows: Rows, score: Score) -> str:
         whole = self.run.prepared.train if part == "training" else self.run.prepared.test

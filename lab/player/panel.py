@@ -28,6 +28,7 @@ import numpy as np
 
 from engine import Message, Run
 from engine.data.prepared import Rows
+from engine.messages import sentences
 from engine.runs.scores import Score, judge
 from engine.work import Work
 
@@ -118,6 +119,11 @@ class Panel:
     def words(self, code: str, /, **values: Any) -> str:
         """Plain text: for captions, notices and marks."""
         return Message(code, **values).sentence(self.language)
+
+    def vocabulary(self, topic: str) -> dict[str, str]:
+        """Every sentence under this code, for a board's own labels."""
+        codes = [code for code in sentences("en") if code.startswith(f"{topic}.")]
+        return {code.removeprefix(f"{topic}."): self.words(code) for code in codes}
 
     def markup(self, code: str, /, **values: Any) -> str:
         """For the figure, where Plotly would read tags in a column's name."""

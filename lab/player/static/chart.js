@@ -5,6 +5,8 @@ import { hoverTraces } from "./hover.js";
 import { MARKS } from "./marks.js";
 import { markAt } from "./wire.js";
 
+const isTouched = () => matchMedia("(pointer: coarse)").matches;
+
 export class Chart {
   // `look` has Plotly, labels, scale, font, ink and paper. The player keeps it up to date.
   constructor(look, onClick) {
@@ -47,6 +49,8 @@ export class Chart {
     layout.margin = Object.fromEntries(Object.entries(layout.margin).map(([side, size]) => [side, size * scale]));
     layout.modebar = { bgcolor: "paper", color: "#8a93a0", activecolor: "ink" };
     layout.hoverlabel = { bgcolor: "paper", bordercolor: "ink", font: layout.font };
+    // On a touch screen a swipe must scroll the page, which a drag to zoom would prevent.
+    if (isTouched() && !layout.scene) layout.dragmode = false;
     // A zoom lasts until the axes themselves change.
     layout.uirevision = JSON.stringify([this.name, layout.xaxis?.range, layout.yaxis?.range]);
     const data = [...this.figure.data, ...this.drawing.traces, ...(this.hovering ? hoverTraces(this.marks, this.step) : [])];
@@ -59,6 +63,7 @@ export class Chart {
       this.plotted = this.recipe;
       const copy = JSON.parse(this.recipe);
       Plotly.react(this.plot, copy.data, copy.layout, this.config());
+      this.skipPointerTools();
       if (fresh) {
         for (const event of ["plotly_afterplot", "plotly_relayouting"]) this.plot.on(event, () => this.paint());
         this.plot.on("plotly_afterplot", () => this.thinLabels());
@@ -79,11 +84,16 @@ export class Chart {
     }
   }
 
+  // Zooming and panning need a pointer, so only the first tool, Save, is a stop for the Tab key.
+  skipPointerTools() {
+    this.plot.querySelectorAll(".modebar-btn").forEach((tool, i) => (tool.tabIndex = i ? -1 : 0));
+  }
+
   config() {
     const { Plotly, labels } = this.look;
     const save = { name: "save", title: labels.save_image, icon: Plotly.Icons.camera, click: () => this.saveImage() };
     const { scene, xaxis } = this.figure.layout;
-    const tools = scene ? ["resetCameraLastSave3d"] : xaxis?.fixedrange ? [] : ["zoom2d", "pan2d", "resetScale2d"];
+    const tools = scene ? ["resetCameraLastSave3d"] : xaxis?.fixedrange || isTouched() ? [] : ["zoom2d", "pan2d", "resetScale2d"];
     this.configs ??= {};
     return (this.configs[tools[0]] ??= { displaylogo: false, showTips: false, doubleClick: "reset", modeBarButtons: [[save, ...tools]] });
   }

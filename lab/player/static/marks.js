@@ -4,7 +4,7 @@
 
 // The canvas drops a path with coordinates far beyond this, and a run that blows up has them.
 const FAR = 1e5;
-const FAILURE = "#d6246e";
+export const FAILURE = "#d6246e";
 
 // The same rules as format_number in engine/messages.py.
 export function formatNumber(value, digits = 3) {
@@ -95,7 +95,7 @@ function points(pen, mark) {
 
 const scratches = new Map();
 
-function scratch(columns, rows) {
+export function scratch(columns, rows) {
   const key = `${columns}x${rows}`;
   if (!scratches.has(key)) {
     const context = new OffscreenCanvas(columns, rows).getContext("2d");
@@ -108,7 +108,7 @@ function scratch(columns, rows) {
 let hatching;
 
 // Stripes, so that a broken cell differs from every number by more than its colour.
-function hatch(context) {
+export function hatch(context) {
   if (!hatching) {
     const tile = new OffscreenCanvas(8, 8).getContext("2d");
     tile.fillStyle = FAILURE;

@@ -1,12 +1,16 @@
 // A place in the player: a title, tabs that choose a view, the chart, and its caption.
 
 import { Chart } from "./chart.js";
+import { Diagram } from "./diagram.js";
 import { element, setText } from "./dom.js";
 
+// What draws a figure, by its `board`. All have root, live, show(), replot() and destroy(), as Chart does.
+const BOARDS = { diagram: Diagram };
+
 export class Slot {
-  constructor(look, onChoose, onClick) {
-    this.onChoose = onChoose;
-    this.chart = new Chart(look, (place) => this.view.clickable && onClick({ view: this.view.name, ...place }));
+  constructor(look, onChoose, onEvent, player) {
+    Object.assign(this, { look, onChoose, onEvent, player });
+    this.chart = this.drawer();
     this.title = element("span", { className: "lab-title" });
     this.tabs = element("div", { className: "lab-tabs", role: "group" });
     this.notice = element("div", { className: "lab-notice" });
@@ -14,6 +18,24 @@ export class Slot {
     this.chart.root.append(this.notice);
     const head = element("div", { className: "lab-head" }, this.title, this.tabs);
     this.root = element("section", { className: "lab-slot" }, head, this.chart.root, this.caption);
+  }
+
+  drawer(board) {
+    const { look, onEvent, player } = this;
+    this.board = board;
+    if (board) return new BOARDS[board](look, onEvent, player);
+    return new Chart(look, (place) => this.view.clickable && onEvent({ view: this.view.name, ...place }));
+  }
+
+  // The old picture stays until the new view's first frame is here.
+  drawWith(board) {
+    if (board === this.board) return;
+    const old = this.chart;
+    this.chart = Object.assign(this.drawer(board), { live: old.live });
+    this.chart.root.append(this.notice);
+    old.root.replaceWith(this.chart.root);
+    old.destroy();
+    this.choose(this.view);
   }
 
   // The chosen view stays chosen, as long as the new show has it too.
@@ -41,6 +63,7 @@ export class Slot {
   show(frame, figure) {
     const drawing = frame.batch.views[this.view.name];
     if (!drawing || !figure) return;
+    this.drawWith(figure.board);
     this.chart.show(this.view.name, figure, drawing, frame);
     this.caption.hidden = !drawing.captions;
     setText(this.caption, drawing.captions?.[frame.index] ?? "");
