@@ -10,6 +10,7 @@ MAX_LAYERS = 8
 MAX_UNITS = 256
 MAX_PARAMETERS = 300_000
 MAX_RATE_CHANGES = 50
+MAX_WEIGHT_EDITS = 100
 MAX_BATCH_NUMBERS = 20_000_000  # rows a batch, times units
 VISITOR_BYTES = 400 * 2**20
 SHARED_BYTES = 300 * 2**20
@@ -29,6 +30,8 @@ def check_field(name: str, value: Any) -> None:
         raise InputError("settings.less_than_equal", name=name, value=value, bound=MAX_STEPS)
     if name == "hidden" and (len(value) > MAX_LAYERS or any(layer.units > MAX_UNITS for layer in value)):
         raise InputError("ui.limit.layers", layers=MAX_LAYERS, units=MAX_UNITS)
+    if name == "weight_edits" and len(value) > MAX_WEIGHT_EDITS:
+        raise InputError("settings.too_long", name=name, bound=MAX_WEIGHT_EDITS)
     if name == "rate_changes":
         if len(value) > MAX_RATE_CHANGES:
             raise InputError("settings.too_long", name=name, bound=MAX_RATE_CHANGES)

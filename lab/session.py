@@ -160,8 +160,10 @@ class Session:
 
 
 def family(experiment: Experiment) -> Experiment:
-    """What stays the same when a run is trained further, or has its rate changed on the way."""
-    return replace(experiment, settings=replace(experiment.settings, steps=1, rate_changes=()))
+    """What stays the same when a run is trained further, or has its rate or a weight changed on the way."""
+    return replace(
+        experiment, settings=replace(experiment.settings, steps=1, rate_changes=(), weight_edits=())
+    )
 
 
 def parts_of(runs: Iterable[Run | None]) -> Parts:

@@ -7,7 +7,7 @@ from typing import Any
 from engine import Experiment, Settings
 from engine.checking import checked
 
-from .. import limits, presentation
+from .. import limits, model_edits, presentation
 from ..controls import rate
 
 Event = Mapping[str, Any]
@@ -51,11 +51,27 @@ def _start_at(_: Experiment, click: Event) -> Reaction:
     return Reaction({"start": [([[click.get("x")]], [click.get("y")])]}, Cue(play=True, step=0))
 
 
+def _set_weight(experiment: Experiment, event: Event) -> Reaction:
+    """The player stays at that step, so that the edit's effect can be seen before training goes on."""
+    return Reaction(model_edits.set_weight(experiment.settings, event), Cue(play=False, step=event["step"]))
+
+
+def _resize(experiment: Experiment, event: Event) -> Reaction:
+    return Reaction(model_edits.resize(experiment.settings, event))
+
+
+def _switch_input(experiment: Experiment, event: Event) -> Reaction:
+    return Reaction(model_edits.switch_input(experiment.settings, event))
+
+
 # Each event with its reaction, which may raise InputError, and the setting that a link must not hide for it.
 REACTIONS: dict[str, tuple[Callable[[Experiment, Event], Reaction], str | None]] = {
     "more": (_further, None),
     "rate": (_new_rate, "learning_rate"),
     "click": (_start_at, "start"),
+    "weight": (_set_weight, "weight_edits"),
+    "layers": (_resize, "hidden"),
+    "derived": (_switch_input, "derived"),
 }
 
 

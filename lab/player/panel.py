@@ -100,6 +100,7 @@ class Panel:
     needs_gradients = False
     clickable = False  # a click emits {"type": "click", "view", "axes", "x", "y"}
     plays_as: str | None = None  # for a view that is only shown paused: the view that stands in while playing
+    waits_for_pause = False  # it has nothing to show while playing, and says so itself
     effort = 0.0  # seconds that a frame takes to draw, beyond judging it
     uses_focus, focus = False, Focus()
 

@@ -1,7 +1,6 @@
 """A show as one batch of frames, small enough to travel in a file. Its player has no server to ask for more."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -11,6 +10,7 @@ from engine.work import Work, part
 
 from ..charts.answer_tables import Confusion
 from ..charts.cost import CostPanel
+from ..charts.diagram import DiagramPanel
 from ..charts.landscape_ground import GroundPanel
 from ..charts.weights import WeightsPanel
 from ..player.pacing import Pacing
@@ -34,7 +34,7 @@ class Recording:
 
 
 def recording(whole: Show, with_rows: bool) -> Work[Recording]:
-    show = _only(whole, [panel for panel in whole.panels.values() if _belongs(panel, with_rows)])
+    show = _recorded(whole, with_rows)
     for index, run in enumerate(show.runs):
         yield from part(training([run]), 0.4 * index / len(show.runs), 0.4 * (index + 1) / len(show.runs))
     count = yield from part(_affordable_frames(show), 0.4, 0.5)
@@ -44,14 +44,22 @@ def recording(whole: Show, with_rows: bool) -> Work[Recording]:
     return Recording(scene, pack(batch | {"holds": _holds(show, steps)}), steps)
 
 
-def _belongs(panel: Panel, with_rows: bool) -> bool:
+def _recordable(panel: Panel, with_rows: bool) -> list[Panel]:
     """A view that is only shown paused is drawn for one frame, so it cannot be recorded."""
-    return panel.plays_as is None and (with_rows or isinstance(panel, WITHOUT_ROWS))
+    if panel.plays_as or panel.waits_for_pause:
+        return []
+    if with_rows or isinstance(panel, WITHOUT_ROWS):
+        return [panel]
+    return [panel.without_rows()] if isinstance(panel, DiagramPanel) else []
 
 
-def _only(show: Show, panels: Sequence[Panel]) -> Show:
+def _recorded(show: Show, with_rows: bool) -> Show:
     rows = [
-        [replace(slot, panels=[p for p in slot.panels if p in panels]) for slot in row] for row in show.rows
+        [
+            replace(slot, panels=[kept for one in slot.panels for kept in _recordable(one, with_rows)])
+            for slot in row
+        ]
+        for row in show.rows
     ]
     rows = [[slot for slot in row if slot.panels] for row in rows]
     return Show(show.tracks, [row for row in rows if row], show.language, show.cache)

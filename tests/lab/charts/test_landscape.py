@@ -9,8 +9,9 @@ from engine import Dataset, Dense, Experiment, Run, Settings
 from engine.work import finish
 from lab.cache import Cache
 from lab.charts import landscape
-from lab.charts.landscape_ground import grounds, parameter_name
+from lab.charts.landscape_ground import grounds
 from lab.charts.landscape_path import FAR, kept_steps
+from lab.charts.names import parameter_name
 from lab.player.panel import Track
 from lab.player.show import FrameRequest, Show, Slot
 from lab.player.wire import unpack
