@@ -68,7 +68,7 @@ class DiagramPanel(Picture):
             "board": "diagram",
             "picture": self.sketcher.kind,
             "palette": style.SIGNED,
-            "words": self.vocabulary("network.word")
+            "words": self.vocabulary("network.word.*")
             | {"layers": self.words("network.layers", count=len(hidden))}
             | {"units": weight_units(self.run).sentence(self.language)}
             | {
@@ -183,8 +183,8 @@ class DiagramPanel(Picture):
                 [(one[..., None] == np.arange(len(Condition))).sum(axis=1) for one in found], axis=1
             ),
         }
-        if self.focus.unit in range(len(self.layout.inputs), len(self.layout.tiles)):
-            tile = self.layout.tiles[self.focus.unit]
+        if len(self.layout.inputs) <= (pointed := self.focus.unit or 0) < len(self.layout.tiles):
+            tile = self.layout.tiles[pointed]
             arrays["large"] = pictures("large", [tile.column - 1])[0][:, tile.unit]
             if tile.column < len(stages):
                 values = on_rows[tile.column - 1][:, tile.unit]

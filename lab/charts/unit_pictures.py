@@ -28,7 +28,7 @@ class Sketcher:
 
     def points(self, size: Size) -> np.ndarray:
         """points x plain inputs, line by line from the top left."""
-        across, *up = (np.linspace(*ends, SIDES[self.kind][size]) for ends in self.ranges)
+        across, *up = (np.linspace(low, high, SIDES[self.kind][size]) for low, high in self.ranges)
         return np.column_stack([line.ravel() for line in np.meshgrid(across, *(line[::-1] for line in up))])
 
     def drawn(self, values: np.ndarray, size: Size, limit: float | None = None) -> np.ndarray:

@@ -17,6 +17,7 @@ The colours "ink" and "paper" follow the theme.
 A figure with a `board` is drawn without Plotly, by the module of that name, from the drawing's `content`.
 """
 
+import fnmatch
 import html
 import re
 from collections.abc import Sequence
@@ -121,10 +122,11 @@ class Panel:
         """Plain text: for captions, notices and marks."""
         return Message(code, **values).sentence(self.language)
 
-    def vocabulary(self, topic: str) -> dict[str, str]:
-        """Every sentence under this code, for a board's own labels."""
-        codes = [code for code in sentences("en") if code.startswith(f"{topic}.")]
-        return {code.removeprefix(f"{topic}."): self.words(code) for code in codes}
+    def vocabulary(self, pattern: str) -> dict[str, str]:
+        """A board's own labels: every sentence whose code fits a pattern such as "network.word.*", by its end."""
+        return {
+            code.rpartition(".")[2]: self.words(code) for code in fnmatch.filter(sentences("en"), pattern)
+        }
 
     def markup(self, code: str, /, **values: Any) -> str:
         """For the figure, where Plotly would read tags in a column's name."""
