@@ -26,8 +26,10 @@ Changes = dict[str, Any]
 SHORTFALL_IN_FIT, SHORTFALL_IN_ACCURACY, SHORTFALL_IN_COST = 0.075, 0.1, 0.45
 # On fewer rows than this, accuracy moves in jumps that are too large to mean anything, and a closer cost decides.
 JUMPY_ROWS, JUMPY_SHORTFALL_IN_COST = 20, 0.2
-# A slow run may be given this many times the steps, up to a limit.
-MORE_STEPS, MOST_STEPS = 10, 5000
+# A cost is clearly lower by this share of itself, or by CLEAR of the baseline.
+CLEARLY_LOWER = 0.1
+# A slow run may be given this many times the steps, up to a limit. A short one is always taken to be slow.
+MORE_STEPS, MOST_STEPS, SHORT_RUN = 10, 5000, 100
 
 
 class Case:
@@ -81,6 +83,7 @@ class Case:
         swept = yield from self.trials.sweep(settings)
         best = best_of(swept)
         is_far = not best.is_healthy or (best.ending.gap or 0) > CLOSE * best.ending.baseline
+        is_far |= settings.steps < SHORT_RUN and best.left > CLEAR
         if is_far and best.steps == settings.steps < MOST_STEPS:
             longer = yield from self.trials.sweep(
                 replace(settings, steps=min(MOST_STEPS, MORE_STEPS * settings.steps))
@@ -147,10 +150,17 @@ class Case:
         shared = _top_held_out(after) - _top_held_out(before)
         works = best_of(after).is_steady and max(gain, shared) >= -CLEAR
         cures = works and not self.does_well(now, before) and (glaring or self.does_well(after[0], after))
+        if now.is_steady and before[0].is_steady:
+            # A change that only turns a crawl into a rest, at much the same cost, has cured nothing.
+            cures = cures and is_clearly_lower(best_of(after), before[0])
         if on_held_out:
             cures = cures and after[0].held_out >= before[0].held_out + CLEAR
         if (gain >= CLEAR and shared >= CLOSE) or (cures and not needs_gain):
             self.convict(cause, remedy)
+
+
+def is_clearly_lower(one: Trial, other: Trial) -> bool:
+    return one.left < other.left - min(CLEAR, CLEARLY_LOWER * other.left)
 
 
 def _top_held_out(trials: list[Trial]) -> float:

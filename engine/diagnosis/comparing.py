@@ -11,8 +11,8 @@ from ..data.dataset import Dataset
 
 Measure = Literal["fit", "accuracy", "balanced_accuracy"]
 
-# In accuracy or R²: scores that count as equal, and a gain that is worth a word.
-CLOSE, CLEAR = 0.02, 0.05
+# In accuracy or R²: scores that count as equal, a gain that is worth a word, and one that is worth another model.
+CLOSE, CLEAR, WORTHWHILE = 0.02, 0.05, 0.08
 # A gain of this many standard errors is no luck.
 SURE = 2.0
 

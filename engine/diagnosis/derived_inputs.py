@@ -6,7 +6,7 @@ import numpy as np
 
 from ..data.dataset import Dataset
 from ..data.prepared import Prepared
-from ..derived import Derived
+from ..derived import Derived, Kind
 from ..work import Work
 
 MOST_TERMS = 3
@@ -65,9 +65,14 @@ def _terms(
     terms = [Derived("product", *pair) for pair in pairs]
     for name in numbers:
         has_log = not any((rows.columns[name] <= 0).any() for rows in (whole, whole.test) if rows)
-        terms += [Derived("square", name), Derived("cube", name), Derived("sin", name)] + [
-            Derived("log", name)
-        ] * has_log
+        # Over less than a period, a sine adds nothing to the powers.
+        kinds: dict[Kind, bool] = {
+            "square": True,
+            "cube": True,
+            "log": has_log,
+            "sin": np.ptp(columns[name]) > 2 * np.pi,
+        }
+        terms += [Derived(kind, name) for kind, fits in kinds.items() if fits]
     found = {term: term.values(*(columns[name] for name in term.columns)) for term in terms}
     return {term: values for term, values in found.items() if np.isfinite(values).all()}
 

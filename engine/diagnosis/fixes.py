@@ -42,7 +42,8 @@ def with_fix(diagnosis: Diagnosis, case: Case) -> Work[Diagnosis]:
     if settings is None:
         first = case.causes[0]
         code = f"diagnosis.{first}.no_fix" if first in _ADVISED else "diagnosis.fix.none"
-        return replace(diagnosis, fix_message=Message(code))
+        told = Message(code)
+        return replace(diagnosis, fix_message=told if first == "unlike_test_rows" else _on_sample(case, told))
     leaner = yield from part(_without_idle_changes(case, settings), 0.5, 0.7)
     if leaner != settings:
         settings = (yield from part(first_that_holds(data, [leaner]), 0.7, 0.8)) or settings
@@ -148,11 +149,18 @@ def _message(case: Case, changes: list[Change], tried: Trial) -> Message:
         changes=[word for one in changes for word in one.words],
         result=result_of(tried),
     )
-    if case.trials.is_sample:
-        told = Message("diagnosis.fix.on_sample", told=told, rows=case.trials.rows)
+    told = _on_sample(case, told)
     if tried.steps < tried.settings.steps:
         told = Message("diagnosis.fix.cut_short", told=told, steps=tried.steps)
     return told
+
+
+def _on_sample(case: Case, told: Message) -> Message:
+    return (
+        Message("diagnosis.fix.on_sample", told=told, rows=case.trials.rows)
+        if case.trials.is_sample
+        else told
+    )
 
 
 def result_of(trial: Trial) -> Message:

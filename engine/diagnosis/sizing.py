@@ -7,7 +7,7 @@ from ..runs.run import Run
 
 PER_INPUT, PER_UNIT, PER_WEIGHT, PER_LAYER = 2.5, 60, 33, 170_000
 # One sweep of rates; the folds of one trial together; and the check of a fix on the whole table.
-SWEEP_WORK, RUN_WORK, CHECK_WORK = 8e9, 5e9, 2.5e10
+SWEEP_WORK, RUN_WORK, CHECK_WORK = 6e9, 4e9, 2.5e10
 FEWEST_STEPS = 50
 
 

@@ -30,8 +30,8 @@ RATES_A_SWEEP = 8
 FOLDS, ENOUGH_HELD_OUT = 4, 700
 # With fewer rows than the first figure, a single fold says nothing. With fewer than the second, nor do all four.
 TINY_TABLE, TINIEST_TABLE = 40, 12
-# A cost that rises to this many times its start has overshot.
-OVERSHOOT = 1.5
+# A cost that rises to this many times its start has overshot, if it is the cost of this many rows.
+OVERSHOOT, EVEN_ROWS = 1.5, 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +79,18 @@ def measure(run: Run, settings: Settings, ended: Ending, by_class: bool = False)
         trained = run.score(train)
         tested = trained if judged is train else run.score(judged)
         fit, guesses = Answers(kind, trained.answers, train.actual).quality, tested.answers
-        overshot = bool(run.cost.max() > OVERSHOOT * run.cost[0])
+        overshot = _peak(run) > OVERSHOOT * ended.curve.first
         left = tested.cost / ended.baseline if math.isfinite(tested.cost) else math.inf
     answers = Answers(kind, guesses, judged.actual)
     return Trial(settings, run.settings.steps, ended, fit, overshot, answers, left, judged is not train)
+
+
+def _peak(run: Run) -> float:
+    """The highest cost, of enough batches together that their luck evens out."""
+    together = 1 if run.cost_is_training_cost else min(len(run.cost), math.ceil(EVEN_ROWS / run.batches.size))
+    return float(
+        run.cost[: len(run.cost) // together * together].reshape(-1, together).mean(axis=1, dtype=float).max()
+    )
 
 
 class Trials:

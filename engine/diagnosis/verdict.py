@@ -9,7 +9,6 @@ from .case import Case
 from .findings import Cause, Diagnosis
 from .fixes import with_fix
 from .outcomes import judging
-from .rates import best_of
 from .summary import summary
 from .tracing import trace
 
@@ -75,4 +74,4 @@ def _learns_little_at_any_rate(case: Case) -> Work[bool]:
         or case.settings.shuffle_split != case.run.settings.shuffle_split
     ):
         return False
-    return best_of((yield from case.sweep())).left > LITTLE_LEARNED
+    return all(trial.left > LITTLE_LEARNED for trial in (yield from case.given_time(case.settings)))

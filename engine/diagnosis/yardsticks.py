@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..settings import Dense, Settings
 
-ADAM_RATE, STEPS = 0.02, 400
+ADAM_RATE, FEWEST_STEPS, MOST_STEPS = 0.02, 400, 1000
 LARGER_LAYERS = (Dense(16, "tanh"),) * 2
 # With fewer rows than this, a batch saves no time worth its noise.
 SMALLEST_BATCH = 256
@@ -33,7 +33,7 @@ def careful(settings: Settings, hidden: tuple[Dense, ...] = ()) -> Settings:
         hidden=hidden,
         init="auto",
         learning_rate=ADAM_RATE,
-        steps=STEPS,
+        steps=min(MOST_STEPS, max(FEWEST_STEPS, settings.steps)),
         batch_size=large_batches,
         cost_form="stable",
         l1=0,

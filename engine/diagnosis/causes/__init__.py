@@ -1,4 +1,4 @@
-"""Every cause, in the order in which they are tried: root causes first, the rate last.
+"""Every cause, in the order in which they are tried: root causes first, and the rate after them.
 
 A cause is one function of a `Case`. It returns at once without its symptom, and otherwise runs its experiment and
 convicts with its remedy. To add one, list it here and give it a title and evidence in the catalogue.
@@ -8,7 +8,20 @@ from collections.abc import Callable
 
 from ...work import Work
 from ..case import Case
-from . import generalizing, layers, leaks, model, rate, restraints, scaling, steps, test_rows, values
+from . import (
+    generalizing,
+    layers,
+    leaks,
+    model,
+    no_pattern,
+    progress,
+    rate,
+    restraints,
+    scaling,
+    steps,
+    test_rows,
+    values,
+)
 
 Check = Callable[[Case], Work[None]]
 
@@ -30,20 +43,22 @@ IN_TRAINING: tuple[Check, ...] = (
     layers.vanishing_gradient,
     layers.dead_units,
     layers.start_too_large,
-    layers.unlucky_start,
+    progress.unlucky_start,
     rate.noisy_batches,
     rate.rate_too_high,
     rate.rate_too_low,
+    progress.slow_descent,
+    progress.plateau,
 )
 # Training works, but its score is not what it seems.
 IN_THE_SCORE: tuple[Check, ...] = (leaks.target_leak, test_rows.duplicate_rows)
 # Training works, but this is not the model for the table. The first that is found explains the rest.
 IN_THE_MODEL: tuple[Check, ...] = (
-    model.stuck,
     model.skewed_target,
     model.model_too_simple,
-    model.nothing_learned,
+    no_pattern.nothing_learned,
     generalizing.class_imbalance,
     generalizing.overfitting,
-    model.unexplained,
+    no_pattern.at_guessing,
+    progress.unexplained,
 )

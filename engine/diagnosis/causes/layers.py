@@ -9,10 +9,8 @@ from ...runs.run import Run
 from ...settings import Dense
 from ...work import Work
 from ..case import Case, Changes
-from ..comparing import CLEAR
 from ..findings import Cause
 from ..outcomes import FAR_LOWER
-from ..rates import best_of
 from ..trials import MOST_ROWS
 
 SEEN_ROWS = 500
@@ -24,8 +22,7 @@ THROWN = 5
 FAINT = 1e-3
 # Standard normal weights multiply the signal's variance by a layer's width. This much in all is a suspect.
 AMPLIFIED = 30
-WIDE_ENOUGH, WIDER = 8, 2
-OTHER_STARTS = 5
+WIDE_ENOUGH = 8
 NEW_START: Changes = {"init": "auto", "start": None, "start_norms": None}
 
 
@@ -81,27 +78,6 @@ def start_too_large(case: Case) -> Work[None]:
         yield from case.question(
             Cause("start_too_large", cost=case.own.ending.curve.first), [{"init": "auto"}]
         )
-
-
-def unlucky_start(case: Case) -> Work[None]:
-    """A narrow network has hollows that are not the bottom. Whether it ends in one is up to its first weights."""
-    own, hidden = case.own, case.settings.hidden
-    is_narrow = any(layer.units < WIDE_ENOUGH for layer in hidden)
-    if case.causes or not is_narrow or not own.is_steady or own.left < FAR_LOWER or own.overshot:
-        return
-    rerun = yield from case.trials.once(case.settings)
-    for offset in range(1, OTHER_STARTS + 1):
-        other = yield from case.trials.once(case.settings.changed(seed=case.settings.seed + offset))
-        if (
-            other.left < min(own.left, rerun.left) - FAR_LOWER
-            and other.held_out >= rerun.held_out + 2 * CLEAR
-        ):
-            break
-    else:
-        return
-    wider = tuple(replace(layer, units=max(WIDE_ENOUGH, WIDER * layer.units)) for layer in hidden)
-    if best_of((yield from case.sweep(hidden=wider))).left < own.left - FAR_LOWER:
-        case.convict(Cause("stuck", "start"), {"hidden": wider})
 
 
 def _swapped(hidden: tuple[Dense, ...], old: str, new: str) -> tuple[Dense, ...]:

@@ -5,16 +5,16 @@ from dataclasses import replace
 from ...runs.run import Run, training
 from ...stability import is_exact, stable_rate
 from ...work import Work
-from ..case import Case
-from ..comparing import CLEAR
+from ..case import Case, is_clearly_lower
 from ..findings import Cause
+from ..outcomes import FAR_LOWER
 from ..rates import ranked
 from ..stretches import damaging
 from ..trials import MOST_ROWS, Trial
 
-# Another rate does clearly better if it lowers the cost by this share of itself, or by CLEAR of the baseline.
-CLEARLY_LOWER = 0.1
 LARGER_BATCH = 8
+# Clearing one of these moves the whole range of good rates, so a rate that is then too low is no separate fault.
+MOVES_THE_RATES = ("unscaled_inputs", "unlike_test_rows", "outlier", "rate_too_high", "noisy_batches")
 
 
 def log_of_zero(case: Case) -> Work[None]:
@@ -35,7 +35,9 @@ def log_of_zero(case: Case) -> Work[None]:
 def noisy_batches(case: Case) -> Work[None]:
     """The experiment: does the same rate settle with larger batches?"""
     own, size, rows = case.own, case.run.batches.size, len(case.run.prepared.train)
-    if size >= rows or own.ending.outcome != "oscillating" or not (own.ending.noisy or own.left < 1):
+    is_stalled = own.ending.outcome == "stalled"
+    jitters = own.ending.outcome == "oscillating"
+    if size >= rows or not (jitters or is_stalled):
         return
     if case.causes and (yield from case.as_it_stands()).is_steady:
         return
@@ -44,7 +46,7 @@ def noisy_batches(case: Case) -> Work[None]:
     ]
     for larger in [*sizes, *[None] * (rows <= MOST_ROWS)]:
         calm = yield from case.trials.once(replace(case.settings, batch_size=larger))
-        if calm.is_healthy and not calm.overshot:
+        if calm.is_healthy and not calm.overshot and (jitters or calm.left < own.left - FAR_LOWER):
             cause = Cause("noisy_batches", count=size, rate=case.settings.learning_rate)
             return case.convict(cause, {"batch_size": larger})
 
@@ -64,7 +66,7 @@ def rate_too_high(case: Case) -> Work[None]:
     if not now.is_steady:
         if lower or not ranked(swept):
             case.convict(_unsteady(case, now))
-    elif lower and _is_clearly_better(lower[0], now):
+    elif lower and not case.causes and is_clearly_lower(lower[0], now):
         # A penalty raises the cost on purpose, and a slower run has merely not got that far.
         is_best = lower[0] is ranked(swept)[0] and not (case.settings.l1 or case.settings.l2)
         if now.overshot or is_best:
@@ -72,24 +74,14 @@ def rate_too_high(case: Case) -> Work[None]:
 
 
 def rate_too_low(case: Case) -> Work[None]:
-    # Other scales, or other rows, move the whole range of good rates, so the old rate is no separate fault.
-    moved = case.data_fix or {"unscaled_inputs", "unlike_test_rows", "outlier", "rate_too_high"} & set(
-        case.causes
-    )
-    if moved or case.own.ending.outcome not in ("stalled", "improving"):
+    is_moved = case.data_fix or any(cause in MOVES_THE_RATES for cause in case.causes)
+    if is_moved or case.own.ending.outcome not in ("stalled", "improving"):
         return
-    now, swept, rate = (
-        (yield from case.as_it_stands()),
-        (yield from case.sweep()),
-        case.settings.learning_rate,
-    )
+    rate = case.settings.learning_rate
+    now, swept = (yield from case.as_it_stands()), (yield from case.sweep())
     higher = ranked([trial for trial in swept if trial.rate > rate])
-    if higher and not case.does_well(now, swept) and _is_clearly_better(higher[0], now):
+    if higher and not case.does_well(now, swept) and is_clearly_lower(higher[0], now):
         case.convict(Cause("rate_too_low", rate=rate))
-
-
-def _is_clearly_better(other: Trial, now: Trial) -> bool:
-    return other.left < now.left - min(CLEAR, CLEARLY_LOWER * now.left)
 
 
 def _unsteady(case: Case, now: Trial) -> Cause:

@@ -165,7 +165,8 @@ def test_a_product_is_offered_before_a_network():
 
 
 def test_a_network_is_offered_where_no_derived_input_will_do():
-    diagnosis, again = diagnosed(*built_in("spirals", hidden=(), steps=300))
+    a, b = np.random.default_rng(0).uniform(-2, 2, (2, 800))
+    diagnosis, again = diagnosed(dataset(np.cos(2 * (a + b)) > 0, a=a, b=b))
     assert diagnosis.causes == ["model_too_simple"] and diagnosis.fix.hidden and score(again) > 0.9
 
 
