@@ -33,7 +33,7 @@ def main(tabs: int = 20, megabytes: int = 40) -> None:
             refusal = page.get_by_role("alert").filter(has_text="mine.csv")
             expect(player(page).filter(has_text="price").or_(refusal)).to_be_visible(timeout=180_000)
             settle(page)
-            outcome = refusal.inner_text() if refusal.count() else "opened"
+            outcome = "refused" if refusal.count() else "opened"
             print(f"tab {tab}: {process.memory_info().rss / 2**20:,.0f} MB, {outcome}", flush=True)
             if outcome == "opened":
                 opened.append(page)

@@ -58,14 +58,20 @@ def test_work_ends_on_stop_and_with_its_tab(server, page, kind):
 
 def test_busy_tabs_hold_up_neither_a_download_nor_ctrl_c(new_page):
     with serving() as server:
-        for kind in WORK:
-            begin(busy := new_page(), f"{server.url}/?{HOURS}", kind)
+        tabs = [new_page() for _ in range(len(WORK) + 1)]
+        for busy, kind in zip(tabs, WORK, strict=False):
+            begin(busy, f"{server.url}/?{HOURS}", kind)
             under_way(busy)
+        tabs[-1].goto(f"{server.url}/?{HOURS}")
+        expect(player(tabs[-1])).to_have_attribute("data-step", "0")
+        tabs[-1].keyboard.press("End")
         with (page := new_page()).expect_download() as started:
             begin(page, f"{server.url}/?dataset=iris&steps=20", "history")
         assert len(started.value.path().read_text("utf-8-sig").splitlines()) > 20
         server.process.send_signal(signal.SIGINT)
         server.process.wait(PATIENCE_MS / 1000)
+        for tab in (*tabs, page):
+            tab.goto("about:blank")
     # The browser itself complains of each failed request.
     new_page.faults[:] = [
         fault for fault in new_page.faults if "ERR_" not in fault and "Client Error" not in fault
