@@ -66,7 +66,7 @@ def contradictions(session: Session, experiment: Experiment, seen: Counter[str])
     diagnosis = finish(diagnosis_of(session, experiment))
     card, word = card_of(experiment, run, diagnosis), diagnosis.ending.word
     curve = np.array([run.score(run.prepared.train, step).cost for step in range(run.last_step + 1)])
-    found = list(_wrong_colour(card, word, curve[run.final_step], run.baseline))
+    found = list(_wrong_badge(card, word, curve[run.final_step], run.baseline))
     for said in _parts(card.sentences[0]):
         seen[said.code] += 1
         with np.errstate(all="ignore"):
@@ -90,9 +90,17 @@ def _parts(message: Message) -> Iterator[Message]:
         yield message
 
 
-def _wrong_colour(card: Card, word: str, cost: float, baseline: float) -> Iterator[str]:
+def _wrong_badge(card: Card, word: str, cost: float, baseline: float) -> Iterator[str]:
     if card.badge.colour == "green" and (card.findings or word != "converged" or not cost < baseline):
         yield "green, but not healthy"
+    scores = card.sentences[1].values if card.sentences[1:] else {}
+    if card.badge.colour == "green" and scores.get("share", 1) <= scores.get("guessed", 0):
+        yield f"green, but {card.sentences[1]}"
+    headings = {finding.heading.code.split(".")[1] for finding in card.findings}
+    if word in ("stalled", "oscillating", "diverged", "guessing") and not headings:
+        yield f"{word}, but no cause"
+    if word == "converged" and headings & {"rate_too_low", "rate_too_high"}:
+        yield f"converged, but {headings}"
     if word != "diverged" and not math.isfinite(cost):
         yield f"{word}, but the cost is not finite"
 

@@ -14,6 +14,8 @@ from .stretches import damaging
 SETTLED = 0.05
 # One that ends within this share of its start has hardly moved.
 UNMOVED = 0.1
+# A rise that spans less than this share of the late range is only part of a wave.
+STEADY_RISE = 0.8
 # A peak this many times the first cost, and the baseline, is a leap.
 LEAP = 10.0
 # A schedule that leaves less than this share of the rate has ended the descent.
@@ -63,7 +65,7 @@ def _wording(run: Run, ended: Ending) -> str:
         return "zero"
     if curve.is_falling:
         return "arrived" if ended.outcome == "converged" else "slow"
-    if curve.is_rising:
+    if curve.is_rising and curve.last - curve.late[0] > STEADY_RISE * np.ptp(curve.late):
         return "rising"
     if np.ptp(curve.late) > SETTLED * curve.last:
         return "level"

@@ -61,7 +61,9 @@ class Sections:
 
     def scores(self) -> Markup:
         columns = [
-            self._scores(run, "training", run.prepared.train) | self._scores(run, "test", run.prepared.test)
+            self._scores(run, "training", run.prepared.train)
+            | self._scores(run, "validation", run.prepared.validation)
+            | self._scores(run, "test", run.prepared.test)
             for run in self.runs
         ]
         names = dict.fromkeys(name for column in columns for name in column)
@@ -110,6 +112,8 @@ class Sections:
             self.words("table.rows" if prepared.test else "table.rows_no_test", **sizes),
             self.words(f"table.{data.task}", **task),
         ]
+        if prepared.validation:
+            lines.insert(1, self.words("table.validation", rows=len(prepared.validation)))
         if self.source.left_out:
             lines.append(self.words("table.left_out", columns=self.source.left_out))
         if isinstance(self.source, BuiltIn):

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from engine import BuiltIn, Dense, Experiment, Upload
+from engine.messages import format_number
 from engine.work import finish
 from lab.files import UploadedFile
 from lab.player import race_runs, single_run
@@ -37,6 +38,16 @@ def test_it_has_the_notes_data_settings_scores_and_diagnosis(session):
     assert "Fisher" in text and "sepal_length" in text and "How it went" in text
     assert unpack(frames)["steps"] == [*range(41)]
     assert "How it went" not in made(session, experiment, with_diagnosis=False)[0]
+
+
+def test_a_report_has_the_validation_rows_and_a_races_costs_in_one_unit(session):
+    line = Experiment.starting("line").changed(validation_fraction=0.25, schedule="cosine", decay_steps=999)
+    race = [line, line.changed(normalization="minmax", learning_rate=0.3)]
+    show = race_runs.show(session, race)
+    page = finish(report(race, show, Wishes())).decode()
+    for run in show.runs:
+        assert f"to {format_number(run.score(run.prepared.train).rmse ** 2)}" in page
+    assert "Another 12 validate" in page and "Cosine" in page and "normalized units" not in page
 
 
 def test_a_race_keeps_every_blow_up_and_marks_what_differs(session):
