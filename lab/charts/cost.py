@@ -265,7 +265,7 @@ class CostPanel(Panel):
         track, run, unit = frames.track, self.lead, shared_unit(self.runs)
         if self.is_race:
             return [self.words("chart.cost.about", unit=unit)] * len(frames.steps)
-        whole = [rows for rows in (run.prepared.train, run.prepared.test) if rows]
+        whole = [rows for rows in (run.prepared.train, track.test and run.prepared.test) if rows]
         judged = [rows for rows in (track.train, track.test) if rows]
         costs = np.array([[score.cost for score in frames.scores(rows)] for rows in judged]).T
         exact = [judged == whole] * len(costs)
