@@ -9,6 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from .core.activations import Activation, Relu, Sigmoid, Tanh
+from .core.layers import Linear
 from .runs.inspection import Stage, forward_pass, training_pass
 from .runs.run import Run
 
@@ -56,7 +57,10 @@ class Vitals:
 
     spread: np.ndarray  # a unit's standard deviation over the rows, averaged over the units
     idle: np.ndarray  # the share of units that are dead or saturated
-    gradient: np.ndarray  # the mean size of the cost's gradient by the weights, with no penalty or clipping
+    # The length of one row's gradient by the layer's z, on average. A weight's gradient is a sum over the rows, which
+    # also shrinks when the rows cancel out, and so would hide what is lost on the way back.
+    gradient: np.ndarray
+    weight_gradient: np.ndarray  # its mean size, with no penalty or clipping
     change: np.ndarray  # the length of the weights' update, over their own length
 
 
@@ -64,7 +68,8 @@ def vitals(run: Run, step: int, parameters: np.ndarray, following: np.ndarray, x
     """`following` are the next step's parameters, and x the rows that units are judged on."""
     model, batch = run.model, run.batches.at(step)
     every = -(-run.batches.size // GRADIENT_ROWS)
-    gradient = training_pass(model, parameters, tuple(part[:, ::every] for part in batch)).gradient
+    passed = training_pass(model, parameters, tuple(part[:, ::every] for part in batch))
+    sent_back = [stage.gradient for stage in passed.stages if isinstance(stage.layer, Linear)]
     hidden = unit_stages(forward_pass(model, parameters, x))[:-1]
 
     def weights(flat: np.ndarray) -> list[np.ndarray]:
@@ -83,6 +88,8 @@ def vitals(run: Run, step: int, parameters: np.ndarray, following: np.ndarray, x
         return Vitals(
             np.array([stage.output.std(axis=-1, dtype=np.float64).mean() for stage in hidden]),
             np.array([idle(conditions(stage)) for stage in hidden]),
-            np.array([np.abs(layer).mean() for layer in weights(gradient)]),
+            # The cost is a mean, so each row's gradient has been divided by their number already.
+            np.array([np.linalg.norm(np.asarray(rows, np.float64), axis=0).sum() for rows in sent_back]),
+            np.array([np.abs(layer).mean() for layer in weights(passed.gradient)]),
             lengths(update) / lengths(parameters),
         )

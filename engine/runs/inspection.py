@@ -41,15 +41,15 @@ def hidden_outputs(model: Model, parameters: np.ndarray, x: np.ndarray) -> list[
     ]
 
 
-def training_pass(model: Model, parameters: np.ndarray, batch: Batch) -> Pass:
-    """As in a step, forward and backward, with `run.batches.at(step)`."""
+def training_pass(model: Model, parameters: np.ndarray, batch: Batch, share: float = 1.0) -> Pass:
+    """As in a step, forward and backward, with `run.batches.at(step)`, or with a block that is this `share` of it."""
     x, y, *masks = batch
     gradient = np.zeros_like(parameters)
     network = Network(model, parameters.copy(), gradient, training=True)
     network.use_masks(masks)
     stages = _forward(network, x)
     with np.errstate(all="ignore"):
-        cost, sent_back = model.cost.measure(stages[-1].output, y)
+        cost, sent_back = (share * part for part in model.cost.measure(stages[-1].output, y))
         for stage in reversed(stages):
             stage.gradient, sent_back = sent_back, stage.layer.backward(sent_back)
     return Pass(stages, cost, gradient)

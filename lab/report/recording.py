@@ -11,6 +11,7 @@ from engine.work import Work, part
 from ..charts.answer_tables import Confusion
 from ..charts.cost import CostPanel
 from ..charts.diagram import DiagramPanel
+from ..charts.health import HealthPanel
 from ..charts.landscape_ground import GroundPanel
 from ..charts.weights import WeightsPanel
 from ..player.pacing import Pacing
@@ -23,7 +24,7 @@ FRAME_BYTES = 4 * 2**20
 DRAWING_SECONDS = 3
 LONGEST_HOLD = 0.4
 # Named one by one, so that a new kind of panel stays out of a private report until somebody has looked at it.
-WITHOUT_ROWS = (CostPanel, WeightsPanel, Confusion, GroundPanel)
+WITHOUT_ROWS = (CostPanel, WeightsPanel, Confusion, GroundPanel, HealthPanel)
 
 
 @dataclass(frozen=True)

@@ -164,7 +164,10 @@ export class Diagram {
   pick(index, opener) {
     this.point(null);
     if (index === null) return this.editor.close();
-    if (!this.offers("weight")) return this.hover(index);
+    if (!this.offers("weight")) {
+      this.focusOn(index);
+      return this.hover(index);
+    }
     this.player.playback.hold();
     this.editor.open(index, opener);
   }
@@ -172,11 +175,16 @@ export class Diagram {
   choose(index) {
     this.chosen = index;
     if (index !== null) {
-      const { target, place } = this.figure.wires[index];
-      this.player.focus.weight = place;
-      this.beside(this.editor.root, this.layout.boxes[target], this.layout.stride);
+      this.focusOn(index);
+      this.beside(this.editor.root, this.layout.boxes[this.figure.wires[index].target], this.layout.stride);
     }
     this.paint();
+  }
+
+  // The worked step follows the weight that was chosen here.
+  focusOn(index) {
+    this.player.focus.weight = this.figure.wires[index].place;
+    this.player.playback.refresh();
   }
 
   point(index) {

@@ -3,9 +3,10 @@
 import { Chart } from "./chart.js";
 import { Diagram } from "./diagram.js";
 import { element, setText } from "./dom.js";
+import { Sheet } from "./sheet.js";
 
 // What draws a figure, by its `board`. All have root, live, show(), replot() and destroy(), as Chart does.
-const BOARDS = { diagram: Diagram };
+const BOARDS = { diagram: Diagram, sheet: Sheet };
 
 export class Slot {
   constructor(look, onChoose, onEvent, player) {
