@@ -121,9 +121,10 @@ def _lonely_ends(name: str, values: np.ndarray, positions: np.ndarray) -> Iterat
         if len(real) < FEWEST_VALUES or len(distinct := np.unique(real)) < FEWEST_DISTINCT:
             continue
         distance = float(np.abs(real - end).min())
-        if distance > APART * np.median(np.diff(distinct)):
-            others = values[values != end]
-            yield Code(name, float(end), rows, distance / real.std(), (np.nanmin(others), np.nanmax(others)))
+        others = values[values != end]
+        code = Code(name, float(end), rows, distance / real.std(), (np.nanmin(others), np.nanmax(others)))
+        if code.signs > 1 or distance > APART * np.median(np.diff(distinct)):
+            yield code
 
 
 def _outlier(

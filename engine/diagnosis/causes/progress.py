@@ -44,7 +44,8 @@ def slow_descent(case: Case) -> Work[None]:
     if case.causes or case.own.ending.outcome != "improving" or case.own.fit > 1 - WORTHWHILE:
         return
     now = yield from case.trials.thoroughly(case.settings)
-    quicker = yield from case.trials.thoroughly(careful(case.settings, case.settings.hidden))
+    own = case.settings
+    quicker = yield from case.trials.thoroughly(replace(careful(own, own.hidden), l1=own.l1, l2=own.l2))
     if gain(now.answers, quicker.answers).reaches(WORTHWHILE) and quicker.fit >= case.own.fit + CLEAR:
         case.convict(Cause("slow_descent"), offers=[quicker])
 
@@ -74,6 +75,6 @@ def plateau(case: Case) -> Work[None]:
 
 def unexplained(case: Case) -> Work[None]:
     """A run that has neither settled nor is on its way is never left without a word."""
-    yield 0.0
     if not case.causes and not case.own.is_healthy:
-        case.convict(Cause("stuck", "unexplained"))
+        offers = [trial for trial in (yield from case.given_time(case.settings)) if trial.is_healthy]
+        case.convict(Cause("stuck", "unexplained"), offers=offers)

@@ -15,6 +15,8 @@ MILDER = 0.01
 ROWS_A_WEIGHT, LITTLE_LEARNED = 2, 0.9
 # Accuracy can hold up long after the probabilities have been flattened, so a cost this much higher counts too.
 FLATTENED = 0.25
+# A run whose rates add up to less than this still has much of its first weights.
+FAR_ENOUGH = 1.0
 # Dropout of this share is a suspect.
 HEAVY_DROPOUT = 0.3
 
@@ -56,6 +58,8 @@ def _loosen(case: Case, cause: Cause, remedies: list[Changes]) -> Work[None]:
 def _at_best_rate(case: Case, remedy: Changes) -> Work[Trial]:
     swept = yield from case.sweep(**remedy)
     # A slow run has merely not yet been pulled to where the penalty wants it, and a fast one jitters around it.
-    arrived = [trial for trial in swept if trial.is_healthy] or [trial for trial in swept if trial.is_steady]
-    best = min(arrived or swept, key=lambda trial: trial.held_out_left)
+    steady = [trial for trial in swept if trial.is_steady] or swept
+    moved = [trial for trial in steady if trial.rate * trial.steps >= FAR_ENOUGH] or steady
+    arrived = [trial for trial in moved if trial.is_healthy] or moved
+    best = min(arrived, key=lambda trial: trial.held_out_left)
     return (yield from case.trials.thoroughly(best.settings))

@@ -10,7 +10,7 @@ from ...data.remedies import DataChange
 from ...runs.run import Run
 from ...work import Work
 from ..case import Case
-from ..comparing import CLEAR, SURE, Answers
+from ..comparing import CLEAR, Answers
 from ..copies import copied_rows
 from ..findings import Cause
 from ..trials import MOST_ROWS
@@ -108,4 +108,4 @@ def _is_flattered(run: Run, test: Rows, seen: np.ndarray) -> bool:
     misses = Answers(Answers.kind_for(run.data, False), run.score(test).answers, test.actual).misses
     old, new = misses[seen], misses[~seen]
     luck = misses.std() * np.sqrt(1 / len(old) + 1 / len(new))
-    return bool(new.mean() - misses.mean() > CLEAR and new.mean() - old.mean() > SURE * luck)
+    return bool(new.mean() - misses.mean() > CLEAR and new.mean() - old.mean() > FAR_FROM_CHANCE * luck)
