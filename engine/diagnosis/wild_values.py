@@ -14,6 +14,8 @@ SEEN_ROWS, FEWEST_VALUES = 2000, 10
 
 # A code comes up at least this often, beside at least this many different real values.
 FEWEST_CODED, FEWEST_DISTINCT = 2, 5
+# One with no mark of a code could be a real extreme that was repeated, so it must come up this often.
+OFTEN_CODED, CODED_SHARE = 5, 0.01
 # It stands apart, by this many times the usual distance between neighbouring values.
 APART = 10
 # How far it lies from the nearest real value, in standard deviations of the real values, if it looks like a code
@@ -123,7 +125,9 @@ def _lonely_ends(name: str, values: np.ndarray, positions: np.ndarray) -> Iterat
         distance = float(np.abs(real - end).min())
         others = values[values != end]
         code = Code(name, float(end), rows, distance / real.std(), (np.nanmin(others), np.nanmax(others)))
-        if code.signs > 1 or distance > APART * np.median(np.diff(distinct)):
+        is_apart = distance > APART * np.median(np.diff(distinct))
+        is_common = len(rows) >= max(OFTEN_CODED, CODED_SHARE * len(values))
+        if code.signs > 1 or (is_apart and (code.signs or is_common)):
             yield code
 
 

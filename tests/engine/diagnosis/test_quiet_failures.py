@@ -37,6 +37,12 @@ def test_a_real_zero_or_a_capped_value_is_no_code():
     assert diagnosed(dataset(a + 0.3 * noise, age=np.minimum(80 + 10 * a, 99).round(), b=b))[0].causes == []
 
 
+def test_a_real_extreme_that_comes_up_twice_is_no_code():
+    a, b, noise = normal(3, 500)
+    b[:2] = 15.5
+    assert diagnosed(dataset(a + 0.5 * noise, a=a, b=b), Settings(test_fraction=0))[0].causes == []
+
+
 def test_several_outliers_are_counted_and_all_of_them_mended():
     a, b, noise = normal(3, 500)
     y = a + b + 0.2 * noise
