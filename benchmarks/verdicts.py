@@ -66,6 +66,9 @@ def contradictions(session: Session, experiment: Experiment, seen: Counter[str])
     diagnosis = finish(diagnosis_of(session, experiment))
     card, word = card_of(experiment, run, diagnosis), diagnosis.ending.word
     curve = np.array([run.score(run.prepared.train, step).cost for step in range(run.last_step + 1)])
+    if run.cost_is_training_cost:
+        # The sum of the rows' costs can overflow a step or two before their mean, which training works out.
+        curve[:-1] = np.where(np.isinf(curve[:-1]), run.cost, curve[:-1])
     found = list(_wrong_badge(card, word, curve[run.final_step], run.baseline))
     for said in _parts(card.sentences[0]):
         seen[said.code] += 1
@@ -124,7 +127,7 @@ def _claims(said: Message, run: Run, curve: np.ndarray) -> Iterator[tuple[str, A
     if kind in ("improving", "slow", "arrived", "coming_down"):
         yield "it falls", falls(late) or falls(half)
     if kind in ("growing", "rising"):
-        yield "it rises", falls(-late) or falls(-half)
+        yield "it rises", falls(-late) or falls(-half) or (np.diff(curve[-6:]) > 0).all()
     if kind in ("converged", "unmoved", "stopped"):
         yield "it is flat", np.ptp(np.quantile(late, [0.1, 0.9])) < 0.1 * curve[-1]
     if kind == "unmoved":

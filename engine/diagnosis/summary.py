@@ -7,7 +7,7 @@ import numpy as np
 
 from ..messages import Message
 from ..runs.run import Run
-from .outcomes import ROUNDING, Ending
+from .outcomes import EXPLOSION, ROUNDING, Ending
 from .stretches import damaging
 
 # A cost that stays within this share of itself has settled.
@@ -49,7 +49,9 @@ def _wording(run: Run, ended: Ending) -> str:
         step = run.diverged_at
         broken = curve.last if step is None else float(run.cost[step])
         if math.isfinite(broken):
-            return "growing" if curve.always_rises else "coming_down" if curve.is_falling else "far_up"
+            # Short of an explosion, only ever faster growth counts as a blow-up.
+            is_growing = curve.always_rises or curve.last <= EXPLOSION * max(curve.first, ended.baseline)
+            return "growing" if is_growing else "coming_down" if curve.is_falling else "far_up"
         if step is None:
             return "broke_at_end"
         if step == 0 and not math.isfinite(curve.first):

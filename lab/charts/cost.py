@@ -274,6 +274,10 @@ class CostPanel(Panel):
                 [costs_of(run.model, frames.parameters[-1:], rows)[0] for rows in whole],
                 True,
             )
+        if run.cost_is_training_cost:
+            # The curve's own numbers, so that both turn infinite at the same step.
+            known = np.less(frames.steps, run.trained)
+            costs[known, 0] = run.cost_so_far[np.array(frames.steps)[known]]
         code = "chart.cost.now_both" if track.test else "chart.cost.now"
         about = [self.words("chart.cost.sampled", unit=unit), self.words("chart.cost.about", unit=unit)]
         return [
