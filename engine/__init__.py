@@ -11,6 +11,8 @@ from .derived import Derived
 from .diagnosis import Diagnosis, diagnose, suggest_rate
 from .equation import equation
 from .experiment import Experiment, Upload
+from .frameworks.exporting import export
+from .frameworks.importing import from_model
 from .messages import InputError, Message
 from .runs.run import Run
 from .runs.sweep import sweep, train
@@ -34,6 +36,8 @@ __all__ = [
     "Upload",
     "diagnose",
     "equation",
+    "export",
+    "from_model",
     "read_table",
     "stable_rate",
     "suggest_rate",

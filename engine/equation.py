@@ -80,7 +80,7 @@ def equation(run: Run, step: int | None = None) -> list[str]:
 def output_names(run: Run) -> list[str]:
     """What each output stands for: the target, or a class. Two classes share one output, the second's."""
     classes = [str(label) for label in run.data.classes]
-    return classes[1:] if len(classes) == 2 else classes or [run.data.target]
+    return classes[-run.model.outputs :] or [run.data.target]
 
 
 def _sum(weights: np.ndarray, bias: float, names: Sequence[str], extremes: np.ndarray) -> str:

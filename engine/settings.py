@@ -125,6 +125,14 @@ class Settings(Checked):
     ] = None
     derived: Annotated[tuple[Derived, ...], Field(max_length=MAX_DERIVED), About("data", "list", 2)] = ()
     log_target: Annotated[bool, About("data", since=2, task="regression")] = False
+    # These two are for models that are brought in, so their controls show only while they are on.
+    two_outputs: Annotated[
+        bool, About("model", since=2, task="classification", matters=lambda on: on.two_outputs)
+    ] = False
+    conventions: Annotated[
+        Literal["pytorch", "keras"],
+        About("arithmetic", since=2, matters=lambda on: on.conventions != "pytorch"),
+    ] = "pytorch"
     start_norms: Annotated[tuple[Matrix, ...] | None, About("model", "json", 2, fits_layers=True)] = None
     weight_edits: Annotated[WeightEdits, About("model", "list", 2, fits_layers=True)] = ()
 
@@ -151,7 +159,7 @@ class Settings(Checked):
         """
         redrawn = any(
             name in changes and changes[name] != getattr(self, name)
-            for name in ("seed", "init", "hidden", "derived")
+            for name in ("seed", "init", "hidden", "derived", "two_outputs")
         )
         return replace(self.with_drawn_weights() if redrawn else self, **changes)
 

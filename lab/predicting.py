@@ -104,6 +104,6 @@ def equation_of(run: Run) -> tuple[Message, list[str], Message | None]:
     if not (lines := engine.equation(run)):
         return Message("predict.equation.none"), [], None
     classes = run.data.classes
-    kind = "number" if not classes else "two_classes" if len(classes) == 2 else "classes"
+    kind = "number" if not classes else "two_classes" if len(lines) == 1 else "classes"
     lead = Message(f"predict.equation.{kind}", labels=[str(label) for label in classes[1:]])
     return lead, lines, Message("predict.equation.categories") if run.data.categorical else None

@@ -117,7 +117,7 @@ class CrossEntropy(Cost):
     def row_weights(self, y: np.ndarray) -> np.ndarray | None:
         if self.class_weights is None:
             return None
-        if len(self.class_weights) == 2:
+        if y.shape[-2] == 1:
             return self.class_weights[0] * (1 - y) + self.class_weights[1] * y
         return np.array([self.class_weights], y.dtype) @ y
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .costs import Cost
+from .keras_conventions import NORMS_OF
 from .norms import NORMS, Norm
 
 
@@ -32,6 +33,7 @@ class Model:
     outputs: int
     cost: Cost
     dtype: np.dtype
+    conventions: str = "pytorch"
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
@@ -40,7 +42,11 @@ class Model:
     @cached_property
     def norm_kinds(self) -> list[tuple[type[Norm], int]]:
         """Each norm, with its units."""
-        return [(NORMS[layer.norm], layer.units) for layer in self.hidden if layer.norm in NORMS]
+        return [
+            (NORMS_OF[self.conventions][layer.norm], layer.units)
+            for layer in self.hidden
+            if layer.norm in NORMS
+        ]
 
     @cached_property
     def linear_size(self) -> int:

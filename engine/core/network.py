@@ -16,14 +16,19 @@ class Network:
     ) -> None:
         """`backward` fills `gradient`. Unless it is training, it has no dropout and uses running averages."""
         gradient = np.empty_like(parameters) if gradient is None else gradient
-        norms = zip(model.norms(parameters), model.norms(gradient), strict=True)
+        norms = (
+            norm(own, own_gradient, training)
+            for (norm, _), own, own_gradient in zip(
+                model.norm_kinds, model.norms(parameters), model.norms(gradient), strict=True
+            )
+        )
         linear = [
             Linear(*views) for views in zip(model.layers(parameters), model.layers(gradient), strict=True)
         ]
         self.layers: list[Layer] = [linear[0]]
         for hidden, following in zip(model.hidden, linear[1:], strict=True):
             if hidden.norm in NORMS:
-                self.layers.append(NORMS[hidden.norm](*next(norms), training))
+                self.layers.append(next(norms))
             self.layers.append(ACTIVATIONS[hidden.activation]())
             if hidden.dropout and training:
                 self.layers.append(Dropout(hidden.dropout))

@@ -7,13 +7,10 @@ import numpy as np
 
 from .layers import Layer
 
-EPSILON = 1e-5
-# The share of a running average that each batch replaces.
-RENEWAL = 0.1
-
 
 class Norm(Layer):
     formula = r"\hat z = \frac{z - \mu}{\sqrt{\sigma^2 + \varepsilon}} \qquad \gamma\,\hat z + \beta"
+    epsilon = 1e-5
     axis: int  # along which the mean and variance are taken
     starts: tuple[float, ...] = (1, 0)  # the first value of each line of its parameters
     spans_rows = False  # whether a row's output depends on the other rows of its batch
@@ -28,7 +25,7 @@ class Norm(Layer):
 
     def forward(self, z: np.ndarray) -> np.ndarray:
         centered, variance = self.statistics(z)
-        self.deviation = np.sqrt(variance + EPSILON)
+        self.deviation = np.sqrt(variance + self.epsilon)
         self.standard = centered / self.deviation
         return self.scale * self.standard + self.shift
 
@@ -39,9 +36,9 @@ class Norm(Layer):
         if self.spans_rows and not self.training:
             return direct / self.deviation
         # Each z also moves the mean and the variance, and through them all the others.
-        through_mean = self.mean(direct)
-        through_variance = self.standard * self.mean(direct * self.standard)
-        return (direct - through_mean - through_variance) / self.deviation
+        self.through_mean = self.mean(direct)
+        self.through_variance = self.standard * self.mean(direct * self.standard)
+        return (direct - self.through_mean - self.through_variance) / self.deviation
 
     def statistics(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """z less its mean, and its variance."""
@@ -63,6 +60,8 @@ class BatchNorm(Norm):
     """Each unit, over the rows of a batch. Predictions use running averages. (Ioffe and Szegedy, 2015)"""
 
     axis, starts, spans_rows = -1, (1, 0, 0, 1), True
+    renewal = 0.1  # the share of a running average that each batch replaces
+    lost_rows = 1  # the running variance divides by the rows less this
 
     def statistics(self, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         running_mean, running_variance = self.running
@@ -70,8 +69,8 @@ class BatchNorm(Norm):
             return z - running_mean, running_variance
         centered, variance = super().statistics(z)
         rows = z.shape[-1]
-        running_mean += RENEWAL * (self.center - running_mean)
-        running_variance += RENEWAL * (variance * rows / (rows - 1) - running_variance)
+        running_mean += self.renewal * (self.center - running_mean)
+        running_variance += self.renewal * (variance * rows / (rows - self.lost_rows) - running_variance)
         return centered, variance
 
 

@@ -37,6 +37,10 @@ class Optimizer:
     def direction(self, gradient: np.ndarray, memory: Memory, k: int) -> np.ndarray:
         raise NotImplementedError
 
+    def size(self, squares: np.ndarray, k: int) -> np.ndarray:
+        """What the adaptive ones divide by: √s + ε."""
+        return np.sqrt(squares) + self.epsilon
+
 
 class Sgd(Optimizer):
     """Plain gradient descent, with no memory."""
@@ -92,7 +96,7 @@ class Adagrad(Optimizer):
     def direction(self, gradient: np.ndarray, memory: Memory, k: int) -> np.ndarray:
         (squares,) = memory
         squares += gradient**2
-        return gradient / (np.sqrt(squares) + self.epsilon)
+        return gradient / self.size(squares, k)
 
 
 class RmsProp(Optimizer):
@@ -106,7 +110,7 @@ class RmsProp(Optimizer):
     def direction(self, gradient: np.ndarray, memory: Memory, k: int) -> np.ndarray:
         (squares,) = memory
         squares[...] = self.beta2 * squares + (1 - self.beta2) * gradient**2
-        return gradient / (np.sqrt(squares) + self.epsilon)
+        return gradient / self.size(squares, k)
 
 
 class Adam(Optimizer):
@@ -127,7 +131,7 @@ class Adam(Optimizer):
         # Both start at zero, so early on they are scaled up to make up for it.
         full_mean = mean / (1 - self.momentum ** (k + 1))
         full_squares = squares / (1 - self.beta2 ** (k + 1))
-        return full_mean / (np.sqrt(full_squares) + self.epsilon)
+        return full_mean / self.size(full_squares, k)
 
 
 OPTIMIZERS: dict[str, type[Optimizer]] = {

@@ -35,6 +35,7 @@ DECIDED_BY = (
     "precision",
     "derived",
     "log_target",
+    "two_outputs",
     "validation_fraction",
 )
 # Visitors share built-in datasets, and cachetools leaves locking to its caller.
@@ -85,6 +86,7 @@ class Transform:
     classes: tuple[Any, ...]
     dtype: np.dtype
     log_target: bool = False  # the model learns the target's log, which is taken before scaling
+    two_outputs: bool = False  # two classes otherwise share one output, the second's
 
     @cached_property
     def names(self) -> list[str]:
@@ -116,7 +118,7 @@ class Transform:
         return f"log({target})" if self.log_target else target
 
     def scaled_targets(self, actual: np.ndarray) -> np.ndarray:
-        if len(self.classes) > 2:
+        if len(self.classes) > 2 or (self.classes and self.two_outputs):
             return (np.arange(len(self.classes))[:, None] == actual).astype(self.dtype)
         with np.errstate(over="ignore"):
             return self.target_scaler.transform(self.learned(actual))[None].astype(self.dtype)
@@ -128,7 +130,7 @@ class Transform:
                 found = self.target_scaler.inverse(z[:, 0])
                 found = np.exp(found) if self.log_target else found
             else:
-                found = z.argmax(axis=1) if len(self.classes) > 2 else z[:, 0] > 0
+                found = z.argmax(axis=1) if z.shape[1] > 1 else z[:, 0] > 0
         return np.where(np.isfinite(z).all(axis=1), found, np.nan)
 
     def labelled(self, answers: np.ndarray) -> np.ndarray:
@@ -178,7 +180,9 @@ def _prepare(data: Dataset, settings: Settings) -> Prepared:
     target = np.log(training.actual) if log_target else training.actual
     target_kind = settings.normalization if settings.scale_target and not data.classes else "none"
     target_scaler = Scaler.fit(target_kind, target[:, None])
-    transform = Transform(encoder, input_scaler, target_scaler, data.classes, dtype, log_target)
+    transform = Transform(
+        encoder, input_scaler, target_scaler, data.classes, dtype, log_target, settings.two_outputs
+    )
 
     def held_out(source: Dataset, positions: np.ndarray) -> Rows | None:
         if not len(positions):

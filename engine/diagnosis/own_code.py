@@ -60,7 +60,7 @@ def _careless_ways(data: Dataset, own: Settings, careful: Settings) -> dict[str,
     ways = {"unscaled": replace(careful, normalization="none")}
     if not data.classes:
         return ways | {"unscaled_target": replace(careful, scale_target=False)}
-    name = "naive_log" if len(data.classes) > 2 else "naive_binary_log"
+    name = "naive_log" if len(data.classes) > 2 or own.two_outputs else "naive_binary_log"
     return ways | {name: replace(careful, normalization=own.normalization, cost_form="naive")}
 
 

@@ -48,11 +48,11 @@ class Batches:
         if self.per_epoch == 1:
             yield from repeat(np.arange(self.size), stop - first)
             return
-        size, order = self.size, self._order(first // self.per_epoch)
+        size, order = self.size, self.order(first // self.per_epoch)
         for step in range(first, stop):
             start = step % self.per_epoch * size
             if start == 0:
-                order = self._order(step // self.per_epoch)
+                order = self.order(step // self.per_epoch)
             yield order[start : start + size]
 
     def _gathered(self, first: int, stop: int) -> Iterator[Batch]:
@@ -68,7 +68,7 @@ class Batches:
             y.take(chosen, 1, y_room, "clip")
             yield batch
 
-    def _order(self, epoch: int) -> np.ndarray:
+    def order(self, epoch: int) -> np.ndarray:
         count = len(self.rows)
         epochs_at_once = ROWS_SHUFFLED_AT_ONCE // count or 1
         group, member = divmod(epoch, epochs_at_once)

@@ -5,8 +5,8 @@ import numpy as np
 from ..core import costs, naive_costs
 from ..core.descent import Rule
 from ..core.initializers import drawn_parameters
+from ..core.keras_conventions import OPTIMIZERS_OF
 from ..core.model import Hidden, Model
-from ..core.optimizers import OPTIMIZERS
 from ..data.prepared import Prepared
 from ..messages import InputError
 from ..settings import Settings
@@ -15,10 +15,16 @@ MAX_PARAMETERS = 20_000_000
 
 
 def model_for(prepared: Prepared, settings: Settings) -> Model:
-    """Two classes need only one output: the second's probability."""
     hidden = tuple(Hidden(one.units, one.activation, one.norm, one.dropout) for one in settings.hidden)
     inputs, outputs = len(prepared.train.x) - 1, len(prepared.train.y)
-    model = Model(inputs, hidden, outputs, cost_for(prepared, settings), np.dtype(settings.precision))
+    model = Model(
+        inputs,
+        hidden,
+        outputs,
+        cost_for(prepared, settings),
+        np.dtype(settings.precision),
+        settings.conventions,
+    )
     if model.size > MAX_PARAMETERS:
         raise InputError("settings.too_many_parameters", count=model.size, limit=MAX_PARAMETERS)
     return model
@@ -30,13 +36,13 @@ def cost_for(prepared: Prepared, settings: Settings) -> costs.Cost:
     weights, naive = None, settings.cost_form == "naive"
     if settings.class_weights == "balanced":
         weights = costs.balanced_weights(np.bincount(prepared.train.actual.astype(int), minlength=classes))
-    if classes == 2:
+    if len(prepared.train.y) == 1:
         return (naive_costs.NaiveSigmoidCrossEntropy if naive else costs.SigmoidCrossEntropy)(weights)
     return (naive_costs.NaiveSoftmaxCrossEntropy if naive else costs.SoftmaxCrossEntropy)(weights)
 
 
 def rule_for(settings: Settings) -> Rule:
-    optimizer = OPTIMIZERS[settings.optimizer](settings.momentum, settings.beta2)
+    optimizer = OPTIMIZERS_OF[settings.conventions][settings.optimizer](settings.momentum, settings.beta2)
     return Rule(optimizer, settings.l1, settings.l2, settings.clip_norm)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from engine import Message, Run
 from engine.core.activations import LEAK, Activation
 from engine.core.layers import Dropout, Layer, Linear
-from engine.core.norms import EPSILON, Norm
+from engine.core.norms import Norm
 from engine.runs.inspection import Stage
 from engine.worked_step import WorkedStep
 
@@ -84,7 +84,7 @@ class Unit:
         others = stage.input[self.index] if norm.spans_rows else stage.input[:, self.row]
         values, count = [operand(z) for z in others[:MOST_TERMS]], len(others)
         squares = " + ".join(f"({z} − {operand(mean)})²" for z in values)
-        sums = f"({' + '.join(values)}) / {count}", f"√(({squares}) / {count} + {operand(EPSILON)})"
+        sums = f"({' + '.join(values)}) / {count}", f"√(({squares}) / {count} + {operand(norm.epsilon)})"
         worked = sums if count <= MOST_TERMS else ("", "")
         over = Message("by_hand.over_rows" if norm.spans_rows else "by_hand.over_units")
         scaling = {"γ": self._own(norm.scale), "β": self._own(norm.shift), "μ": mean, "σ": deviation}

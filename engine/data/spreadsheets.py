@@ -1,0 +1,15 @@
+"""A spreadsheet runs a cell that looks like a formula, even in quotes. A user's text must stay text there."""
+
+import re
+
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+# There is nothing to run in a sign alone, or in a signed number however it is written: -1.250,5 or -$5.
+_HARMLESS = re.compile(
+    r" *[+-]+ *| *[+-] ?[$€£¥₩]? ?[.,]?[0-9][0-9.,' \xa0\u202f]*([eE][+-]?[0-9]+|,-)? ?[%$€£¥₩원]? *"
+)
+
+
+def as_text(cell: str) -> str:
+    """An apostrophe tells a spreadsheet that what follows is text."""
+    is_formula = cell.lstrip().startswith(_FORMULA_SIGNS) or cell.startswith(("\t", "\r"))
+    return f"'{cell}" if is_formula and not _HARMLESS.fullmatch(cell) else cell
