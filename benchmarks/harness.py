@@ -106,8 +106,17 @@ def choose(page: Page, label: str, option: str) -> None:
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def open_group(page: Page, name: str) -> None:
+    """One of the rail's groups: data, model, training, restraint or new-run."""
+    group = page.locator(f".st-key-group-{name} details")
+    if group.get_attribute("open") is None:
+        group.locator("summary").click()
+    expect(group.get_by_test_id("stElementContainer").first).to_be_visible()
+    settle(page)
+
+
 def type_rate(page: Page, text: str) -> None:
-    box = page.get_by_role("textbox", name="Or type it")
+    box = page.get_by_role("textbox", name="Exact rate")
     box.fill(text)
     box.press("Enter")
     box.blur()

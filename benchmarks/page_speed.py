@@ -108,7 +108,7 @@ def change(page: Page, action: Callable[[], object]) -> float:
 
 def changes(page: Page, name: str) -> None:
     def enter(rate: str) -> None:
-        page.get_by_role("textbox", name="Or type it").fill(rate)
+        page.get_by_role("textbox", name="Exact rate").fill(rate)
         page.keyboard.press("Enter")
 
     def pick(option: str) -> None:
@@ -130,8 +130,8 @@ def pages(page: Page, name: str) -> None:
     report(f"{name}: End, until the diagnosis", [timed(lambda: page.keyboard.press("End"), card.wait_for)])
     for link, sign in (
         ("Data", ".st-key-distribution-robust .main-svg"),
-        ("Compare", "[data-testid=player] .lab-keyed"),
-        ("Playground", "[data-testid=player]:not(:has(.lab-keyed))"),
+        ("Compare", ".st-key-race-player [data-testid=player]"),
+        ("Playground", ".st-key-player [data-testid=player]"),
     ):
         report(
             f"{name}: the {link} page",

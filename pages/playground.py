@@ -2,45 +2,47 @@ from functools import partial
 
 import streamlit as st
 
-from engine import Message
 from ui import card, downloads, landscape_view, playground, race_link, sharing, state
-from ui.controls import bar, formulas, rate
+from ui.controls import fields, rail
 from ui.controls.tools import tool
 from ui.datapage import summary
 from ui.text import t
 
 experiment = state.experiment()
 state.complete_link()
-controls = bar.place(bar.summary(experiment))
-with st.container(key="status"):
+frame = rail.frame(experiment)
+with frame.stage.container(key="status"):
     run = state.current_run()
-with controls:
-    wants_suggestion = bar.draw(experiment, run)
+if not frame.is_folded or run is None:
+    with frame.top:
+        rail.data(experiment, run)
+        summary.draw(experiment)
+        fields.field("normalization", experiment.settings)
+    with frame.rest:
+        rail.settings(experiment, run)
 if run is None:
-    summary.draw(experiment)
     st.stop()
 
-ended = playground.play(experiment, reserve=260 if state.is_projector() else 322)
-if landscape_view.is_open():
-    landscape_view.controls(experiment, run)
-below, beside = st.columns([3.1, 1], gap="small") if not state.is_projector() else (st.container(), None)
-if beside:
-    with beside, st.container(key="tools", horizontal=True):
+with frame.stage:
+    ended = playground.play(experiment, reserve=235 if state.is_projector() else 200)
+if not frame.is_folded:
+    with frame.tools:
         downloads.tools(experiment, run)
         sharing.tool([experiment])
         race_link.pin_button(experiment)
         landscape_view.button()
-        tool(t("ui.formula.button"), "function", "formulas", partial(formulas.draw, run))
         tool(t("card.own_code.button"), "bug_report", "own_code", partial(card.own_code, experiment, run))
 
-with below, st.container(key="card", border=True, gap="xsmall"):
-    if wants_suggestion and (suggested := rate.suggestion(experiment)):
-        rate.set_rate(suggested)
-        state.notify(Message("ui.rate.suggested", rate=suggested))
-        st.rerun()
-    with st.container(key="verdict", gap="xsmall"):
-        if ended and not state.is_hidden("diagnosis"):
-            card.draw(experiment, playground.KEY, landscape_view.is_open())
-        else:
-            card.introduce(experiment)
-    summary.draw(experiment)
+with frame.stage:
+    if landscape_view.is_open():
+        landscape_view.controls(experiment, run)
+    with st.container(key="card", border=True, gap="xsmall"):
+        playground.suggest_if_asked(experiment)
+        with st.container(key="verdict", gap="xsmall"):
+            if ended and not state.is_hidden("diagnosis"):
+                verdict = card.draw(experiment, playground.KEY, landscape_view.is_open())
+            else:
+                verdict = None
+                card.introduce(experiment)
+with frame.aside:
+    card.announce(verdict)

@@ -1,14 +1,17 @@
 """Lays out the card under the player. lab/card.py decides what it says and offers."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
-from engine import Experiment, Run
+from engine import Experiment, Message, Run
 from engine.diagnosis import own_code_checks
 from lab import card
 from lab.badges import Badge
+from lab.player.events import after_fix
 
-from . import jobs, player, state
-from .text import say, t
+from . import components, jobs, player, state
+from .text import language, say, t
 from .visitors import visitor
 
 
@@ -26,44 +29,64 @@ def introduce(experiment: Experiment) -> None:
     _undo_button(experiment)
 
 
-def draw(experiment: Experiment, player_key: str, side_by_side: bool = False) -> None:
+def draw(experiment: Experiment, player_key: str, side_by_side: bool = False) -> card.Card | None:
+    """Returns None if the visitor stopped the diagnosis."""
     work = card.diagnosis_of(visitor(), experiment)
     if (diagnosis := jobs.run_visibly(work, t("card.working"), ("diagnosis", experiment))) is None:
-        return
+        return None
     run = visitor().run(experiment)
     shown = card.card_of(experiment, run, diagnosis, side_by_side, "hide" not in st.query_params)
-    st.markdown(" ".join([badge(shown.badge), *map(say, shown.sentences)]))
     causes = [f"**{say(one.heading).rstrip('.')}.** {say(one.evidence)}" for one in shown.findings]
-    if causes:
-        st.markdown(causes[0])
-    if shown.invitation:
-        st.markdown(say(shown.invitation))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if shown.fix:
-            _fix_button(shown.fix, experiment)
-        if shown.fix_message:
-            st.markdown(say(shown.fix_message), width="stretch")
-        if shown.fix_parts:
-            with st.popover(t("card.fix_parts")), st.container(width=480):
-                st.markdown("\n".join(f"- {say(message)}" for message in shown.fix_parts))
-        if len(causes) > 1:
-            with st.popover(t("card.other_causes", count=len(causes) - 1)), st.container(width=480):
-                st.markdown("\n\n".join(causes[1:]))
-        if trace := shown.trace:
-            with st.popover(t("card.trace")), st.container(width=480):
-                st.markdown("\n".join(f"1. {say(message)}" for message in trace.messages))
-                st.button(
-                    t("card.go_to_step", step=trace.step),
-                    on_click=player.seek,
-                    args=(player_key, trace.step),
-                )
-        _undo_button(experiment)
+    with st.container(horizontal=True):
+        with st.container(gap="xsmall"):
+            st.markdown(" ".join([badge(shown.badge), *map(say, shown.sentences)]))
+            for words in (*causes[:1], *map(say, filter(None, [shown.invitation, shown.fix_message]))):
+                st.markdown(words)
+        with st.container(key="verdict-actions", width="content", gap="xxsmall"):
+            if shown.fix:
+                _fix_button(shown.fix, experiment, player_key)
+            _details(shown, causes[1:], player_key)
+            _undo_button(experiment)
+    return shown
 
 
-def _fix_button(button: card.Button, failed: Experiment) -> None:
+def announce(shown: card.Card | None) -> None:
+    if shown is None:
+        say_aloud("", [])
+    else:
+        headings = [one.heading for one in shown.findings[:1]]
+        say_aloud(shown.badge.label.sentence(language()), [*shown.sentences[:1], *headings])
+
+
+def say_aloud(word: str, sentences: Sequence[Message]) -> None:
+    """For a screen reader, and on a phone as a way to the card. Call it on every run, with or without a word."""
+    spoken = " ".join([f"{word}."] * bool(word) + [one.sentence(language()) for one in sentences])
+    components.mount("verdict", "spoken-verdict", {"word": word, "spoken": spoken.replace("**", "")})
+
+
+def _details(shown: card.Card, other_causes: list[str], player_key: str) -> None:
+    if shown.fix_parts:
+        with st.popover(t("card.fix_parts"), type="tertiary"), st.container(width=480):
+            st.markdown("\n".join(f"- {say(message)}" for message in shown.fix_parts))
+    if other_causes:
+        with (
+            st.popover(t("card.other_causes", count=len(other_causes)), type="tertiary"),
+            st.container(width=480),
+        ):
+            st.markdown("\n\n".join(other_causes))
+    if trace := shown.trace:
+        with st.popover(t("card.trace"), type="tertiary"), st.container(width=480):
+            st.markdown("\n".join(f"1. {say(message)}" for message in trace.messages))
+            st.button(
+                t("card.go_to_step", step=trace.step), on_click=player.seek, args=(player_key, trace.step)
+            )
+
+
+def _fix_button(button: card.Button, failed: Experiment, player_key: str) -> None:
     def apply() -> None:
         if state.open_experiment(button.target):
             st.session_state.fixed = failed, button.target
+            player.cue(player_key, after_fix(failed, button.target))
 
     st.button(say(button.label), type="primary", icon=f":material/{button.icon}:", key="fix", on_click=apply)
 

@@ -4,22 +4,19 @@
 """
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from engine import Experiment, Message, Run
+from engine import Experiment, Run
 from engine.landscape import Pair, telling_pair
-from lab.charts import landscape, style
-from lab.charts.cost import CostPanel, race_title
-from lab.charts.landscape_ground import grounds, parameter_name
-from lab.player.panel import Track
-from lab.player.show import Show, Slot
+from lab.charts.landscape_ground import parameter_name
+from lab.player import twin_runs
+from lab.player.show import Show
 from lab.twin import Twin, read_pair, twin_of
 
 from . import state
 from .controls.widgets import bound
-from .text import language, plain, say, t
+from .text import language, say, t
 from .visitors import visitor
 
 USUAL = "both"
@@ -31,30 +28,8 @@ def is_open() -> bool:
 
 
 def show(experiment: Experiment, clickable: bool) -> Show:
-    twin, lang = _twin(experiment).experiment, language()
-    runs = [visitor().run(experiment), visitor().run(twin)]
-    pair = _pair(runs[0])
-
-    def build() -> Show:
-        kinds = [Message(f"ui.choice.normalization.{run.settings.normalization}") for run in runs]
-        tracks = [Track(run, kind.sentence(lang)) for run, kind in zip(runs, kinds, strict=True)]
-        slots = []
-        for index, (ground, whose) in enumerate(zip(grounds(tracks, pair), ("yours", "twin"), strict=True)):
-            rate = ground.run.settings.learning_rate
-            title = plain(f"landscape.view.{whose}", normalization=kinds[index], rate=rate)
-            views = landscape.views(ground, lang, clickable)
-            slots.append(Slot(title, views, 1.25, style.series_color(index)))
-        raw_first = slots if experiment.settings.normalization == "none" else slots[::-1]
-        cost = Slot(race_title(runs).sentence(lang), [CostPanel(tracks, log, lang) for log in (True, False)])
-        return Show(tracks, [[*raw_first, cost]], lang, visitor().cache_for(experiment.source))
-
-    key = ("landscapes", experiment, twin, pair, lang, clickable)
-    return visitor().remembered(experiment.source, key, build, 1_000_000, runs)
-
-
-def start_at(click: dict[str, Any]) -> None:
-    """A model with two parameters has its weight across and its bias up."""
-    state.edit(start=[([[click.get("x")]], [click.get("y")])])
+    pair = _pair(visitor().run(experiment))
+    return twin_runs.show(visitor(), experiment, _twin(experiment).experiment, pair, clickable)
 
 
 def button() -> None:

@@ -1,15 +1,16 @@
-"""The Playground's parts: the live run with its ghost, and the row of things to do with it."""
+"""The Playground's live run: its player, its ghost, and what the player's events do."""
 
 from typing import Any
 
 import streamlit as st
 
-from engine import Experiment, InputError, Run
-from lab import limits
-from lab.player import single_run
+from engine import Experiment, InputError, Message
+from lab.controls import rate
+from lab.player import events, ghosts, single_run
 from lab.session import family
 
-from . import landscape_view, player, state
+from . import jobs, landscape_view, player, state
+from .text import t
 from .visitors import visitor
 
 KEY = "player"
@@ -17,19 +18,8 @@ KEY = "player"
 
 def play(experiment: Experiment, reserve: int) -> bool:
     """Returns whether playback has reached the end."""
-    settings = experiment.settings
-
-    def change_rate(event: dict[str, Any]) -> None:
-        earlier = tuple(change for change in settings.rate_changes if change[0] < event["step"])
-        state.edit(rate_changes=(*earlier, (event["step"], event["rate"])))
-
-    handlers: dict[str, player.Handler] = {
-        "more": lambda _: state.edit(steps=min(2 * settings.steps, limits.MAX_STEPS))
-    }
-    if not state.is_hidden("learning_rate"):
-        handlers["rate"] = change_rate
-    if clickable := not state.is_hidden("settings"):
-        handlers["click"] = landscape_view.start_at
+    handlers = dict.fromkeys(events.offered(state.query()), _react)
+    suggests, clickable = not state.is_hidden("suggest"), "click" in handlers
     earlier = ghost(experiment, KEY)
     if landscape_view.is_open():
         show = landscape_view.show(experiment, clickable)
@@ -40,30 +30,42 @@ def play(experiment: Experiment, reserve: int) -> bool:
         key=KEY,
         identity=experiment,
         family=family(experiment),
-        handlers=handlers,
+        handlers=handlers | ({"suggest": _ask_for_rate} if suggests else {}),
+        rate=rate.control(visitor(), experiment, suggests=suggests) if "rate" in handlers else None,
         reserve=reserve,
     )
 
 
+def _react(event: dict[str, Any]) -> None:
+    try:
+        reaction = events.reaction(state.experiment(), event)
+    except InputError as problem:
+        state.refuse(problem)
+        return
+    if state.edit(**reaction.changes):
+        player.cue(KEY, reaction.cue)
+
+
+def _ask_for_rate(_: object) -> None:
+    """A callback cannot draw progress, so the page does the search."""
+    st.session_state.wants_rate = True
+
+
+def suggest_if_asked(experiment: Experiment) -> None:
+    if not st.session_state.get("wants_rate"):
+        return
+    found = jobs.run_visibly(
+        rate.suggestion(visitor(), experiment), t("ui.rate.searching"), ("rate", experiment)
+    )
+    del st.session_state.wants_rate
+    if found:
+        _react({"type": "rate", "rate": found})
+        state.notify(Message("ui.rate.suggested", rate=found))
+        st.rerun()
+
+
 def ghost(experiment: Experiment, key: str) -> Experiment | None:
-    """The run that this player last played, as long as it predicted the same thing."""
     shown, earlier = st.session_state.get(f"{key}-shown", (None, None))
-    if shown not in (None, experiment):
-        only_longer = shown.changed(steps=experiment.settings.steps) == experiment
-        if player.has_played(key) and not only_longer:
-            earlier = shown
-        if earlier == experiment or (earlier and not _comparable(earlier, experiment)):
-            earlier = None
+    earlier = ghosts.after(visitor(), shown, earlier, experiment, player.has_played(key))
     st.session_state[f"{key}-shown"] = experiment, earlier
     return earlier
-
-
-def _comparable(one: Experiment, other: Experiment) -> bool:
-    def subject(run: Run, experiment: Experiment) -> tuple[Any, ...]:
-        table = getattr(experiment.source, "digest", None) or getattr(experiment.source, "name", None)
-        return table, run.data.target, run.data.classes
-
-    try:
-        return subject(visitor().run(one), one) == subject(visitor().run(other), other)
-    except InputError:
-        return False

@@ -22,10 +22,11 @@ class Ground:
         """`members` are the indexes of the tracks that run on this surface."""
         self.tracks, self.members, self.run = tracks, members, tracks[members[0]].run
         self._chosen = pair
+        self._source: Ground | None = None
 
     @cached_property
     def pair(self) -> Pair:
-        return self._chosen or telling_pair(self.run)
+        return self._source.pair if self._source else self._chosen or telling_pair(self.run)
 
     @cached_property
     def paths(self) -> dict[int, Path]:
@@ -33,9 +34,19 @@ class Ground:
 
     def prepare(self, frames: Sequence[Frames]) -> Work[None]:
         if not hasattr(self, "land"):
-            self.land = yield from surveying([path.run for path in self.paths.values()], self.pair)
+            source = self._source or self
+            yield from source._survey()
+            self.land = source.land
         for index, path in self.paths.items():
             yield from path.extend(frames[index])
+
+    def take_from(self, other: "Ground") -> None:
+        """Run on the other's surface as it is drawn, so that the map holds still while the path changes."""
+        self._source = other
+
+    def _survey(self) -> Work[None]:
+        if not hasattr(self, "land"):
+            self.land = yield from surveying([path.run for path in self.paths.values()], self.pair)
 
     def axis_names(self) -> list[Message]:
         return [parameter_name(self.run, index) for index in self.pair]

@@ -12,6 +12,7 @@ from engine.settings import about
 from engine.wording import describe_value
 
 from .. import edits, limits
+from ..model_edits import FIRST_LAYER
 from ..session import Session
 
 BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 1024)
@@ -20,7 +21,6 @@ SHAPE_STOPS: dict[str, tuple[float, ...]] = {
     "noise": (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0),
     "stretch": (1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0, 10_000.0),
 }
-FIRST_LAYER = Dense(8, "tanh")
 USUAL_VALIDATION = 0.2
 DROPOUT_STRIDE = 0.1
 # High powers are for fitting a curve to one or two inputs. Products grow with the square of the inputs.
@@ -44,7 +44,7 @@ class Control:
     help: Message | None = None
     options: tuple[Option, ...] = ()
     takes_others: bool = False  # a choice into which another value may be typed
-    stride: float | None = None  # of a number's arrows. An int for a whole number
+    stride: float | None = None  # of a number's arrows, if it has any. An int for a whole number
     unset: Message | None = None  # what a number means when it is left empty, if it may be
     disabled: bool = False
 
@@ -53,7 +53,7 @@ Row = tuple[Control, ...]  # controls that stand side by side
 
 
 def rows_of(name: str, settings: Settings, data: Dataset | None = None) -> list[Row]:
-    """Any setting but the rate, which is in the player. Derived inputs are offered only with `data`."""
+    """For any setting. Derived inputs are offered only with `data`."""
     if name == "hidden":
         return _layers(settings.hidden)
     value, label = getattr(settings, name), Message(f"ui.field.{name}")
@@ -72,10 +72,15 @@ def rows_of(name: str, settings: Settings, data: Dataset | None = None) -> list[
         control = replace(control, kind="choice", options=options, takes_others=True)
     elif choices(Settings, name):
         control = replace(control, kind="choice", options=_choices(Settings, name))
+    elif name == "learning_rate":
+        control = replace(control, kind="number")
     elif stride := about(name).stride:
+        # Arrows that count in hundreds would take 15 steps to -85.
+        while isinstance(stride, int) and stride > 1 and value and value <= 2 * stride:
+            stride = max(1, stride // 10)
         may_be_empty = type(None) in get_args(declared_type(Settings, name))
-        unset = describe_value(name, None) if may_be_empty else None
-        control = replace(control, kind="number", stride=stride, unset=unset)
+        more: dict[str, Any] = {"unset": describe_value(name, None)} if may_be_empty else {"stride": stride}
+        control = replace(control, kind="number", **more)
     return [(control,)]
 
 

@@ -37,7 +37,7 @@ def groups(experiment: Experiment, data: Dataset | None, link: presentation.Quer
     for group, declared in GROUPS.items():
         names = [one.name for part in declared for one in fields(Settings) if about(one.name).group == part]
         names = [
-            name for name in names if name not in IN_THE_OPEN and _matters(name, experiment.settings, data)
+            name for name in names if name not in IN_THE_OPEN and matters(name, experiment.settings, data)
         ]
         offered = [name for name in names if not presentation.hides(link, name)]
         rows = [row for name in offered for row in rows_of(name, experiment.settings, data)]
@@ -57,7 +57,16 @@ def groups(experiment: Experiment, data: Dataset | None, link: presentation.Quer
     return found
 
 
-def _matters(name: str, settings: Settings, data: Dataset | None) -> bool:
+def folded_label(experiment: Experiment | None) -> Message:
+    """What a room needs to know of settings that are folded away. The rate stays in view, in the player."""
+    if experiment is None:
+        return Message("ui.projector.controls")
+    return Message(
+        "controls.folded", normalization=describe_value("normalization", experiment.settings.normalization)
+    )
+
+
+def matters(name: str, settings: Settings, data: Dataset | None) -> bool:
     if name in _SPLIT and data is not None and data.test is not None:
         return False
     if name == "scale_target" and settings.normalization == "none":

@@ -33,7 +33,7 @@ def control(
     rates, language = stops(settings, limit), session.language
     words = {
         name: Message(f"controls.rate.{name}").sentence(language)
-        for name in ("typed", "suggest", "since", "start", "here")
+        for name in ("typed", "suggest", "since", "start", "here", "now")
     }
     made = {
         "labels": words

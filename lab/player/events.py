@@ -21,7 +21,7 @@ class Cue:
     step: int | None = None
 
 
-PLAY = Cue(play=True)
+PLAY, REPLAY = Cue(play=True), Cue(play=True, step=0)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def _new_rate(experiment: Experiment, event: Event) -> Reaction:
 
 def _start_at(_: Experiment, click: Event) -> Reaction:
     """On the landscape of a model with two parameters: its weight is across, and its bias up."""
-    return Reaction({"start": [([[click.get("x")]], [click.get("y")])]}, Cue(play=True, step=0))
+    return Reaction({"start": [([[click.get("x")]], [click.get("y")])], "weight_edits": ()}, REPLAY)
 
 
 def _set_weight(experiment: Experiment, event: Event) -> Reaction:
@@ -73,6 +73,11 @@ REACTIONS: dict[str, tuple[Callable[[Experiment, Event], Reaction], str | None]]
     "layers": (_resize, "hidden"),
     "derived": (_switch_input, "derived"),
 }
+
+
+def after_fix(failed: Experiment, fixed: Experiment) -> Cue:
+    """A fix plays. One that only adds steps carries on from where the run ended."""
+    return PLAY if failed.changed(steps=fixed.settings.steps) == fixed else REPLAY
 
 
 def offered(link: presentation.Query) -> list[str]:

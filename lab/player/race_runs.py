@@ -1,12 +1,11 @@
-"""A race in the player: the curves overlaid, the landscape, and each run's weights."""
+"""A race in the player: the curves overlaid, and the paths across the landscape."""
 
 from collections.abc import Sequence
 
 from engine import Experiment, Message
 
-from ..charts import landscape, style
+from ..charts import landscape
 from ..charts.cost import CostPanel, race_title
-from ..charts.weights import WeightsPanel
 from ..race_labels import labels
 from ..session import Session
 from .panel import Track
@@ -23,14 +22,8 @@ def show(session: Session, experiments: Sequence[Experiment]) -> Show:
     def build() -> Show:
         tracks = [Track(run, label) for run, label in zip(runs, labels(runs, language), strict=True)]
         cost, ground = race_title(runs).sentence(language), Message("compare.landscape").sentence(language)
-        above = [
-            Slot(cost, [CostPanel(tracks, log, language) for log in (True, False)], 1.7),
-            Slot(ground, landscape.panels(tracks, language)),
-        ]
-        below = [
-            Slot(track.label, [WeightsPanel(tracks, index, language)], color=style.series_color(index))
-            for index, track in enumerate(tracks)
-        ]
-        return Show(tracks, [above, below], language, session.cache_for(source))
+        costs = [CostPanel(tracks, log, language) for log in (True, False)]
+        slots = [Slot(cost, costs), Slot(ground, landscape.panels(tracks, language))]
+        return Show(tracks, [slots], language, session.cache_for(source))
 
     return session.remembered(source, ("race", tuple(experiments), language), build, 200_000, runs)

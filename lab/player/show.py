@@ -1,7 +1,7 @@
 """A show is what one player plays: runs, and panels that picture them. It answers requests for frames."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Annotated, Any
 
@@ -12,12 +12,14 @@ from engine import Message, Run
 from engine.checking import Checked
 from engine.messages import sentences
 from engine.runs.run import training
+from engine.settings import HIGHEST_RATE
 from engine.work import Work
 
 from ..cache import Cache
 from .clock import Clock
 from .pacing import Pacing
 from .panel import Frames, Panel, Track
+from .previews import preview
 from .wire import pack
 
 # About how much work one reply may take. A seek that needs more gets part of the way, and asks again.
@@ -28,7 +30,10 @@ WHOLE_RUN_SECONDS = 0.04
 
 @dataclass(frozen=True)
 class FrameRequest(Checked):
-    """The frame at `step`, or with a `count`, that many of the frames that follow it."""
+    """The frame at `step`, or with a `count`, that many of the frames that follow it.
+
+    With a `rate`, a preview of the run that has that rate from `step` on: see previews.py.
+    """
 
     step: Annotated[int, Field(ge=0)] = 0
     count: Annotated[int, Field(ge=0, le=120)] = 0
@@ -36,6 +41,8 @@ class FrameRequest(Checked):
     views: str = ""  # the panels on screen, separated by commas
     figures: str = ""  # those of them whose still figure the player lacks
     focus: Annotated[str, Field(max_length=60)] = ""  # what the visitor has picked: see Panel.focused_on
+    rate: Annotated[float, Field(ge=0, le=HIGHEST_RATE)] = 0.0
+    whole: bool = False  # a preview that goes as far as it may, and not only as far as is quick
     watching: bool = field(default=False, compare=False)  # False while it only fetches ahead
 
     @classmethod
@@ -51,12 +58,22 @@ class Slot:
     panels: Sequence[Panel]
     width: float = 1.0
     color: str | None = None  # a key beside the title
+    is_tall: bool = (
+        False  # it stands at full height, and the rows share the room beside it, which has width 1
+    )
 
 
 class Show:
     def __init__(
-        self, tracks: Sequence[Track], rows: Sequence[Sequence[Slot]], language: str, cache: Cache
+        self,
+        tracks: Sequence[Track],
+        rows: Sequence[Sequence[Slot]],
+        language: str,
+        cache: Cache,
+        remake: Callable[[Sequence[Run]], "Show"] | None = None,
     ) -> None:
+        """`remake` builds the same show for other runs. With it, the rate slider has previews."""
+        self.remake = remake
         self.tracks, self.rows, self.language, self.cache = tracks, rows, language, cache
         self.runs = [track.run for track in tracks]
         self.panels = {panel.name: panel for row in rows for slot in row for panel in slot.panels}
@@ -69,6 +86,7 @@ class Show:
         labels = [code for code in sentences("en") if code.startswith("player.button.")]
         return {
             "steps": self.steps,
+            "previews": self.remake is not None,
             "labels": {code.rpartition(".")[2]: Message(code).sentence(self.language) for code in labels},
             "rows": [[_slot_scene(slot) for slot in row] for row in self.rows],
         }
@@ -80,6 +98,9 @@ class Show:
     def reply(self, request: FrameRequest) -> Work[bytes]:
         if known := self.known_reply(request):
             return known
+        if request.rate and self.remake:
+            packed = pack((yield from preview(self, request)))
+            return self.cache.put((self.key, request), packed, len(packed))
         panels = self.asked_for(request)
         if (request.step or request.count) and self.effort * self.steps < WHOLE_RUN_SECONDS:
             for run in self.runs:
@@ -167,4 +188,10 @@ def _slot_scene(slot: Slot) -> dict[str, Any]:
         {"name": panel.name, "label": panel.label, "clickable": panel.clickable, "playsAs": panel.plays_as}
         for panel in slot.panels
     ]
-    return {"title": slot.title, "width": slot.width, "color": slot.color, "views": views}
+    return {
+        "title": slot.title,
+        "width": slot.width,
+        "color": slot.color,
+        "tall": slot.is_tall,
+        "views": views,
+    }

@@ -1,9 +1,14 @@
-"""The show for one run: its cost, its weights, and the pictures that suit its data."""
+"""The show for one run: a main picture that suits its model, with the cost and the weights always beside it."""
+
+from collections.abc import Sequence
 
 from engine import Experiment, Message, Run
 
 from ..charts import answer_tables, landscape, pictures
+from ..charts.by_hand import ByHandPanel
 from ..charts.cost import CostPanel
+from ..charts.diagram import DiagramPanel
+from ..charts.health import HealthPanel
 from ..charts.weights import WeightsPanel
 from ..session import Session
 from .panel import Panel, Track
@@ -17,26 +22,37 @@ def show(
 
     `clickable` is for a player that handles clicks on the landscape.
     """
-    run, ghost_run, language = (
-        session.run(experiment),
-        session.run(ghost) if ghost else None,
-        session.language,
-    )
-    cache = session.cache_for(experiment.source)
+    run, ghost_run = session.run(experiment), session.run(ghost) if ghost else None
+    language, cache = session.language, session.cache_for(experiment.source)
 
-    def build() -> Show:
-        tracks = [Track(run)]
-        titles = [Message(f"chart.title.{name}").sentence(language) for name in ("cost", "weights", "model")]
-        inside: list[Panel] = [WeightsPanel(tracks, 0, language, gradients) for gradients in (False, True)]
-        slots = [
-            Slot(titles[0], [CostPanel(tracks, log, language, ghost_run) for log in (True, False)], 1.15),
-            Slot(titles[1], inside + landscape.panels(tracks, language, clickable), 0.95),
-            Slot(titles[2], pictures_for(tracks[0], language), 1.05),
-        ]
-        return Show(tracks, [slots], language, cache)
+    def build(runs: Sequence[Run]) -> Show:
+        tracks = [Track(runs[0])]
+        return Show(tracks, _rows(tracks, ghost_run, language, clickable), language, cache, build)
 
     key = "show", experiment, ghost, language, clickable
-    return session.remembered(experiment.source, key, build, 200_000, [run, ghost_run])
+    return session.remembered(experiment.source, key, lambda: build([run]), 200_000, [run, ghost_run])
+
+
+def _rows(tracks: list[Track], ghost: Run | None, language: str, clickable: bool) -> list[list[Slot]]:
+    def slot(title: str, panels: Sequence[Panel], width: float = 1.0, is_tall: bool = False) -> Slot:
+        return Slot(Message(title).sentence(language), panels, width, is_tall=is_tall)
+
+    track = tracks[0]
+    costs = [CostPanel(tracks, log, language, ghost) for log in (True, False)]
+    weights = [WeightsPanel(tracks, 0, language, gradients) for gradients in (False, True)]
+    answers, ground = pictures_for(track, language), landscape.panels(tracks, language, clickable)
+    diagram, by_hand = DiagramPanel(track, language), ByHandPanel(track, language)
+    if track.run.model.size == 2:
+        # The ball on its landscape and the line through the rows are one thing seen twice, so both show.
+        tall = [
+            slot("player.title.descent", [*ground, diagram, by_hand], 1.25, True),
+            slot("chart.title.cost", costs, 1, True),
+        ]
+        return [[*tall, slot("chart.title.model", answers)], [slot("chart.title.weights", weights)]]
+    is_deep = track.run.settings.hidden
+    first = [diagram, *answers, HealthPanel(track, language)] if is_deep else [*answers, diagram]
+    main = slot("chart.title.model", [*first, by_hand, *ground], 1.55)
+    return [[main, slot("chart.title.cost", costs), slot("chart.title.weights", weights, 0.9)]]
 
 
 def pictures_for(track: Track, language: str) -> list[Panel]:

@@ -13,12 +13,12 @@ def test_pinned_runs_race_and_one_nan_does_not_stop_the_other(server, page):
     page.get_by_role("button", name="Pin to the race").click()
     expect(page.get_by_role("button", name="In the race")).to_be_disabled()
     page.get_by_role("link", name="Compare").click()
-    expect(page.locator(".lab-keyed")).to_have_text(["rate 0.02", "rate 500"])
+    expect(page.locator(".st-key-race-runs a:visible")).to_have_text(["● rate 0.02", "● rate 500"])
     expect(player(page)).to_be_in_viewport(ratio=1)
     press(page, "Play")
     expect(player(page)).to_have_attribute("data-step", "60")
     expect(page.get_by_role("row").filter(has_text="Blew up")).to_contain_text("No prediction")
-    expect(page.get_by_text("wins, with the lowest training cost")).to_be_in_viewport()
+    expect(page.get_by_text("with the lowest training cost").first).to_be_in_viewport()
 
 
 def test_a_cell_of_the_map_opens_its_run(server, page):

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import choose, player, press, settle, type_rate
+from benchmarks.harness import choose, open_group, player, press, settle, type_rate
 
 LAB_NAN = "/?dataset=lab_softmax&learning_rate=1.5"
 
@@ -17,7 +17,7 @@ def at_step(page, step):
 
 
 def legend(page):
-    return player(page).locator(".legend").first
+    return player(page).locator(".lab-slot", has_text="Training cost").locator(".legend")
 
 
 def test_play_reaches_nan_says_why_and_the_fix_works(server, page):
@@ -53,16 +53,17 @@ def test_the_trace_moves_the_player_to_the_first_nan(server, page):
     at_step(page, 7)
 
 
-def test_back_is_undo_even_for_a_control_in_a_closed_popover(server, page):
+def test_back_is_undo_even_for_a_control_in_a_closed_group(server, page):
     page.goto(server.url + "/?dataset=iris&steps=120")
     at_step(page, 0)
-    page.get_by_role("button", name="More").click()
+    open_group(page, "training")
     steps = page.get_by_role("spinbutton", name="Steps")
     expect(steps).to_have_value("120")
     steps.fill("77")
     steps.press("Enter")
     expect(player(page)).to_contain_text("of 77")
-    page.keyboard.press("Escape")
+    page.locator(".st-key-group-training summary").click()
+    settle(page)
     page.go_back()
     expect(player(page)).to_contain_text("of 120")
     choose(page, "Normalization", "Robust")
@@ -78,9 +79,8 @@ def test_keys_rate_changes_and_training_further(server, page):
     page.keyboard.press("Shift+ArrowRight")
     page.keyboard.press("ArrowLeft")
     at_step(page, 9)
-    press(page, "Change rate here")
-    page.get_by_label("Learning rate from this step on").fill("0.3")
-    page.keyboard.press("Enter")
+    press(page, "From here")
+    type_rate(page, "0.3")
     at_step(page, 40)
     assert query(page)["rate_changes"] == "9:0.3"
     settle(page)
@@ -91,7 +91,7 @@ def test_keys_rate_changes_and_training_further(server, page):
 def test_a_paused_chart_has_hover_and_saves_an_image(server, page):
     page.goto(server.url + LAB_NAN)
     at_step(page, 0)
-    heatmap = page.locator(".lab-chart").nth(1)
+    heatmap = page.locator(".lab-chart").last
     heatmap.hover(position={"x": 70, "y": 50})
     heatmap.hover(position={"x": 75, "y": 55})
     expect(heatmap.locator(".hoverlayer")).to_contain_text("x0 → class 0: -0.52927")

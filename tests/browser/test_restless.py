@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl, urlparse
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import player, settle
+from benchmarks.harness import open_group, player, settle
 from lab import links
-from ui.player import fingerprint
+from lab.player.scene import fingerprint
 
 
 def test_a_random_walk_meets_no_traceback_console_error_or_stale_picture(server, page):
@@ -30,17 +30,14 @@ def test_a_random_walk_meets_no_traceback_console_error_or_stale_picture(server,
     def rates():
         # Several in a row, without waiting for the page. In mid-rerun it can have an old box beside the new.
         for _ in range(chance.randint(1, 3)):
-            if (box := page.get_by_role("textbox", name="Or type it")).count():
+            if (box := page.get_by_role("textbox", name="Exact rate")).count():
                 box.first.fill(chance.choice(["1e-15", "0.003", "0.4", "7", "1000", "-1", "fast"]))
                 page.keyboard.press("Enter")
 
-    def inside(button, action):
-        if (popover := page.get_by_role("button", name=button)).count():
-            popover.first.click()
-            page.get_by_test_id("stPopoverBody").wait_for()
+    def inside(group, action):
+        if page.locator(f".st-key-group-{group}").count():
+            open_group(page, group)
             action()
-            settle(page)
-            page.locator(".st-key-header strong").click()
 
     def key():
         page.locator(".st-key-header strong").click()
@@ -54,18 +51,16 @@ def test_a_random_walk_meets_no_traceback_console_error_or_stale_picture(server,
         lambda: pick("Data"),
         lambda: pick("Normalization"),
         rates,
+        lambda: inside("training", lambda: pick(chance.choice(["Optimizer", "Schedule", "Batch size"]))),
+        lambda: inside("model", lambda: pick(chance.choice(["First weights", "Cost form", "Norm"]))),
         lambda: inside(
-            "More", lambda: pick(chance.choice(["Optimizer", "First weights", "Cost form", "Batch size"]))
-        ),
-        lambda: inside(
-            "Layers:",
-            lambda: any_of(page.get_by_test_id("stPopoverBody").locator(".stButton button:enabled:visible")),
+            "model", lambda: any_of(page.locator(".st-key-group-model .stButton button:enabled:visible"))
         ),
         key,
-        lambda: any_of(page.locator(".lab-tabs button")),
+        lambda: any_of(page.locator(".lab-tabs button:visible")),
         lambda: any_of(
             page.locator(
-                ".st-key-fix button:visible, .st-key-undo button:visible, .st-key-suggest button:visible"
+                ".st-key-fix button:visible, .st-key-undo button:visible, .lab-rate > button:visible"
             )
         ),
         lambda: any_of(page.locator(".st-key-header a")),

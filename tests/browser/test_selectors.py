@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import ROOT, player, serving, settle, upload
+from benchmarks.harness import ROOT, open_group, player, serving, settle, upload
 
 STREAMLITS = re.compile(r"\[data-(?:testid|stale)[^\]]*\]|#st\w+")
 OURS = re.compile(r"st-key-|\.lab-")
@@ -47,9 +47,13 @@ def test_each_of_streamlits_selectors_still_matches_something(page):
 
     with serving("--server.maxUploadSize=10") as server:
         visit("?dataset=iris")
-        page.get_by_role("textbox", name="Or type it").fill("fast")
+        page.get_by_role("textbox", name="Exact rate").fill("fast")
         page.keyboard.press("Enter")
         expect(page.get_by_test_id("stAlertContentError")).to_be_visible()
+        open_group(page, "training")
+        visit("?dataset=lab_softmax&learning_rate=1.5")
+        expect(player(page)).to_be_visible()
+        page.keyboard.press("End")
         page.get_by_test_id("stPopoverButton").first.click()
         expect(page.get_by_test_id("stPopoverBody")).to_be_visible()
         page.keyboard.press("Escape")

@@ -9,6 +9,7 @@ from lab import map_findings, race
 from lab.charts import rate_map
 
 from .. import jobs, navigation, state
+from ..controls.rail import Frame
 from ..player import still
 from ..text import language, plain, say, t
 from ..visitors import visitor
@@ -17,10 +18,10 @@ from ..visitors import visitor
 QUICK_SECONDS = 1.5
 
 
-def draw(experiment: Experiment, run: Run) -> None:
+def draw(experiment: Experiment, run: Run, frame: Frame) -> None:
     # The map is the same whichever of its cells the visitor came from.
     base = experiment.changed(learning_rate=1.0, normalization="zscore", rate_changes=())
-    chart_column, side = st.columns([2.4, 1], gap="medium")
+    chart_column, side = frame.stage.columns([2.6, 1], gap="medium")
     side.markdown(say(map_findings.about(run)))
     progress, chart = side.container(), chart_column.empty()
     label, leads_on = plain("compare.tab.map"), race.offers_map(state.query())
@@ -55,7 +56,8 @@ def draw(experiment: Experiment, run: Run) -> None:
         navigation.go("playground", _link(base, *cell) | {"tab": "map"})
     with side:
         _findings(grid)
-        if leads_on:
+    if leads_on and not frame.is_folded:
+        with frame.rest:
             _opener(base, grid)
 
 
@@ -71,10 +73,10 @@ def _findings(grid: RateMap) -> None:
 
 def _opener(base: Experiment, grid: RateMap) -> None:
     """The keyboard's way to a cell."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(gap="xsmall"):
         names = {kind: plain(f"ui.choice.normalization.{kind}") for kind in NORMALIZATIONS}
-        kind = st.selectbox(t("ui.field.normalization"), list(names), 2, names.__getitem__, width=150)
-        rate = st.selectbox(t("ui.field.learning_rate"), grid.rates, 2 * RATES // 3, format_number, width=150)
+        kind = st.selectbox(t("ui.field.normalization"), list(names), 2, names.__getitem__)
+        rate = st.selectbox(t("ui.field.learning_rate"), grid.rates, 2 * RATES // 3, format_number)
         st.page_link(
             navigation.page("playground"),
             label=t("compare.open"),

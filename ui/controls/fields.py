@@ -17,7 +17,7 @@ Apply = Callable[[str, Any], Any]
 
 
 def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -> None:
-    """Any setting but the rate, which is in the player. `edit` is called with the changes, as keywords."""
+    """`edit` is called with the changes, as keywords."""
 
     def apply(control: str, value: Any) -> None:
         try:
@@ -42,7 +42,7 @@ def lay_out(rows: Sequence[Row], apply: Apply, **more: Any) -> None:
 
 def _widget(control: Control, apply: Apply, given: dict[str, Any]) -> None:
     label, key = say(control.label), control.name.replace(".", "-")
-    more = {"help": control.help and say(control.help), "disabled": control.disabled} | given
+    more: dict[str, Any] = {"help": control.help and say(control.help), "disabled": control.disabled} | given
     if control.kind == "button":
         icon = "add" if control.name == "hidden.add" else "close"
         more |= {"icon": f":material/{icon}:", "type": "tertiary", "width": "content"}
@@ -53,15 +53,13 @@ def _widget(control: Control, apply: Apply, given: dict[str, Any]) -> None:
     labels = {value: text for text, value in values.items()}
     widget: Callable[..., Any] = st.toggle
     shown = labels.get(control.value, control.value)
-    if control.kind == "number":
-        # The engine checks every range, and says what is wrong.
+    # The engine checks every range, and says what is wrong.
+    if control.stride:
         widget = st.number_input
         more |= {"step": control.stride, "format": "%d" if isinstance(control.stride, int) else "%g"}
-        if control.unset:
-            widget, shown = st.text_input, "" if control.value is None else f"{control.value:.15g}"
-            values = {"": None}
-            more = {name: more[name] for name in more.keys() - {"step", "format"}}
-            more |= {"placeholder": control.unset.sentence(language()), "autocomplete": "off"}
+    elif control.kind == "number":
+        widget, shown, values = st.text_input, "" if shown is None else f"{shown:.15g}", {"": None}
+        more |= {"placeholder": control.unset and control.unset.sentence(language()), "autocomplete": "off"}
     elif control.kind == "choice":
         widget = st.selectbox
         more |= {"options": list(values)}

@@ -5,9 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from lab.lessons.lesson import Challenge
-
-from ..controls import fields, rate
+from ..controls import fields
 from ..controls.widgets import bound
 from ..text import plain, t
 from ..visitors import visitor
@@ -17,19 +15,11 @@ from .place import Place, edit, go
 def draw(place: Place) -> None:
     experiment, stage = place.experiment, place.stage
 
-    def set_rate(chosen: float) -> None:
-        edit(place, learning_rate=chosen)
-
     with st.container(key="lesson-controls", horizontal=True, vertical_alignment="bottom"):
         for name in stage.controls:
-            if name == "learning_rate":
-                # Beside a question, the limit would give the answer away.
-                shows_limit = isinstance(stage, Challenge) and stage.shows_limit
-                rate.slider(experiment, visitor().run(experiment), set_rate, shows_limit)
-                rate.box(experiment, set_rate)
-            elif name == "left_out":
+            if name == "left_out":
                 _left_out(place)
-            else:
+            elif name != "learning_rate":  # That one is in the player.
                 fields.field(name, experiment.settings, partial(edit, place), width=200)
         st.button(
             t("lessons.button.reset"),

@@ -1,13 +1,17 @@
 """The one renderer: any stage of any lesson, on a student's screen or on the projector."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
+from engine import InputError, Run
 from lab.charts.cost import CostPanel
 from lab.charts.weights import WeightsPanel
+from lab.controls import rate
 from lab.lessons.lesson import Challenge, Question
-from lab.player import single_run
+from lab.player import events, single_run
 from lab.player.panel import Track
 from lab.player.show import Show, Slot
 
@@ -15,7 +19,7 @@ from .. import player, playground, state
 from ..text import language, plain, t
 from ..visitors import visitor
 from . import contents, controls, narration, sources
-from .place import Place, go
+from .place import Place, edit, go
 
 KEY = "lesson-player"
 # Pixels of the window that the player leaves to the rest of the page.
@@ -112,11 +116,24 @@ def _play(place: Place) -> bool:
     def back(_: object) -> None:
         go(replace(place, revealed=False) if place.revealed else place.neighbour(-1) or place)
 
+    def set_rate(event: dict[str, Any]) -> None:
+        try:
+            reaction = events.reaction(place.experiment, event)
+        except InputError as problem:
+            state.refuse(problem)
+            return
+        edit(place, learning_rate=reaction.changes["learning_rate"])
+        player.cue(KEY, reaction.cue)
+
+    # Beside a question, the limit would give the answer away.
+    shows_limit = isinstance(place.stage, Challenge) and place.stage.shows_limit
+    control = rate.control(visitor(), place.experiment, shows_limit, from_here=False, suggests=False)
     return player.draw(
         _show(place),
         key=KEY,
         identity=(place.lesson.slug, place.index, place.experiment),
-        handlers={"next": forward, "previous": back},
+        handlers={"next": forward, "previous": back, "rate": set_rate},
+        rate=control if "learning_rate" in place.stage.controls else None,
         reserve=PROJECTOR_RESERVE if state.is_projector() else RESERVE,
         # A lesson's own run waits for the prediction. A student's change replays at once.
         autoplay=bool(place.edits),
@@ -130,15 +147,17 @@ def _show(place: Place) -> Show:
     ghost = earlier if place.edits else None
     run, ghost_run = visitor().run(experiment), visitor().run(ghost) if ghost else None
 
-    def build() -> Show:
-        tracks = [track := Track(run)]
+    cache = visitor().cache_for(experiment.source)
+
+    def build(runs: Sequence[Run]) -> Show:
+        tracks = [track := Track(runs[0])]
         if not place.lesson.shows_test_rows:
             track.test = None
         panels = [*single_run.pictures_for(track, lang), WeightsPanel(tracks, 0, lang)]
         panels.sort(key=lambda panel: type(panel) is not place.stage.picture)
         costs = [CostPanel(tracks, log, lang, ghost_run) for log in (True, False)]
         slots = [Slot(plain("chart.title.cost"), costs), Slot(plain("chart.title.model"), panels)]
-        return Show(tracks, [slots], lang, visitor().cache_for(experiment.source))
+        return Show(tracks, [slots], lang, cache, build)
 
     key = "lesson show", place.stage, experiment, ghost, lang
-    return visitor().remembered(experiment.source, key, build, 200_000, [run, ghost_run])
+    return visitor().remembered(experiment.source, key, lambda: build([run]), 200_000, [run, ghost_run])

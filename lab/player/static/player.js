@@ -2,6 +2,7 @@
 
 import { element, lookOf, setText } from "./dom.js";
 import { Playback } from "./playback.js";
+import { RateControl } from "./rate.js";
 import { Slot } from "./slot.js";
 import { Transport } from "./transport.js";
 
@@ -9,12 +10,13 @@ const PATIENCE_MS = 1200;
 
 export class Player {
   constructor(parent, Plotly, onEvent) {
-    Object.assign(this, { onEvent, look: { Plotly }, slots: [], figures: new Map(), focus: {}, scene: null, seekingSince: null });
+    Object.assign(this, { onEvent, look: { Plotly }, slots: [], figures: new Map(), focus: {}, scene: null, previewed: null, seekingSince: null });
     this.playback = new Playback(this);
     this.transport = new Transport(this);
+    this.rate = new RateControl(this);
     this.stage = element("div", { className: "lab-stage" });
     this.alert = element("div", { className: "lab-alert", role: "status" });
-    this.root = element("div", { className: "lab-player" }, this.transport.root, this.stage, this.alert);
+    this.root = element("div", { className: "lab-player" }, this.transport.root, this.rate.root, this.stage, this.alert);
     parent.append(this.root);
     this.listening = new AbortController();
     document.addEventListener("keydown", (event) => this.transport.pressed(event), this.listening);
@@ -23,20 +25,34 @@ export class Player {
   // Call again whenever the scene, the source or the theme changes.
   load(scene, source) {
     const [before, { playback }] = [this.scene, this];
+    const cue = before && scene.cue?.turn !== before.cue?.turn ? scene.cue : null;
+    const isNew = source !== playback.source;
     this.scene = scene;
     this.restyle();
     this.transport.describe(scene);
-    if (source !== playback.source) {
+    if (isNew) {
       this.arrange(scene.rows);
       this.figures.clear();
-      const same = scene.identity === before?.identity;
-      const continued = scene.family === before?.family;
-      const play = same ? playback.playing : continued || (scene.autoplay && playback.played);
-      const still = play && !same && matchMedia("(prefers-reduced-motion: reduce)").matches;
-      if (play) this.leaveStillViews();
-      playback.load(source, still ? scene.steps : continued ? playback.step : 0, play && !still);
     }
-    if (before && scene.seek && scene.seek.turn !== before.seek?.turn) this.transport.jump(scene.seek.step);
+    if (isNew || cue) this.rate.answered();
+    this.rate.describe(scene.rate);
+    if (isNew || (cue && (cue.play !== null || cue.step !== null))) this.start(source, before, cue);
+    else if (cue && !this.rate.held) this.endPreview();
+    else this.changed();
+  }
+
+  // Where a run starts on screen, and whether it plays. See Cue in ../events.py.
+  start(source, before, cue) {
+    const { scene, playback } = this;
+    const same = scene.identity === before?.identity;
+    const continued = scene.family === before?.family;
+    const wanted = cue?.play ?? (continued ? playback.playing : scene.autoplay && playback.played);
+    const play = wanted && !this.rate.held;
+    const still = play && !same && matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (play) this.leaveStillViews();
+    playback.load(source, still ? scene.steps : (cue?.step ?? (continued ? playback.step : 0)), play && !still);
+    // The button that asked for this run is about to leave the page, and would take the focus with it.
+    if (cue?.play && !this.root.contains(document.activeElement)) this.transport.toggle.focus();
   }
 
   restyle() {
@@ -49,12 +65,14 @@ export class Player {
   }
 
   arrange(rows) {
-    const shape = String(rows.map((row) => row.length));
+    const shape = JSON.stringify(rows.map((row) => row.map((slot) => slot.tall)));
     if (shape !== this.shape) {
       for (const slot of this.slots) slot.chart.destroy();
       const make = () => new Slot(this.look, (slot, view) => this.choose(slot, view), (place) => this.clicked(place), this);
       const made = rows.map((row) => row.map(make));
-      this.stage.replaceChildren(...made.map((row) => element("div", { className: "lab-row" }, ...row.map((slot) => slot.root))));
+      const roots = (tall) => made.map((row, r) => row.filter((_, i) => rows[r][i].tall === tall).map((slot) => slot.root));
+      const lines = roots(false).filter((row) => row.length).map((row) => element("div", { className: "lab-row" }, ...row));
+      this.stage.replaceChildren(...roots(true).flat(), element("div", { className: "lab-rows" }, ...lines));
       Object.assign(this, { shape, slots: made.flat() });
     }
     rows.flat().forEach((slot, i) => this.slots[i].describe(slot));
@@ -67,9 +85,7 @@ export class Player {
     this.playback.refresh();
   }
 
-  // A click asks for a run, so that run plays even if nothing has been played yet.
   clicked(place) {
-    this.playback.played = true;
     this.emit({ type: "click", step: this.playback.step, ...place });
   }
 
@@ -80,6 +96,7 @@ export class Player {
   }
 
   play() {
+    this.previewed = null;
     const restart = this.playback.atEnd;
     if (this.leaveStillViews() && !restart) this.playback.refresh();
     this.playback.play();
@@ -113,9 +130,32 @@ export class Player {
 
   show(frame) {
     for (const [name, view] of Object.entries(frame.batch.views)) if (view.figure) this.figures.set(name, view.figure);
-    for (const slot of this.slots) slot.show(frame, this.figures.get(slot.view.name));
+    // A preview stays until the run that it led to has caught up.
+    if (this.previewed && (this.rate.held || this.playback.target !== null)) return;
+    this.previewed = null;
+    this.draw(frame);
     // Set last, so that they describe what is really on screen.
-    Object.assign(this.root.dataset, { testid: "player", step: frame.step, run: this.scene.identity });
+    Object.assign(this.root.dataset, { testid: "player", step: frame.step, run: this.scene.identity, preview: "" });
+  }
+
+  draw(frame) {
+    for (const slot of this.slots) slot.show(frame, this.figures.get(slot.view.name));
+  }
+
+  preview(frame) {
+    if (frame === this.previewed) return;
+    this.previewed = frame;
+    this.draw(frame);
+    this.root.dataset.preview = frame.batch.preview.rate;
+    this.changed();
+  }
+
+  endPreview() {
+    const { frame, source } = this.playback;
+    const wasShown = this.previewed;
+    this.previewed = null;
+    if (wasShown && frame?.source === source) this.show(frame);
+    this.changed();
   }
 
   changed() {
@@ -123,7 +163,9 @@ export class Player {
     this.seekingSince = target !== null && target !== frame?.step ? this.seekingSince ?? performance.now() : null;
     for (const slot of this.slots) slot.chart.live = playing;
     this.root.classList.toggle("lab-playing", playing);
+    this.root.classList.toggle("lab-previewing", Boolean(this.previewed));
     this.transport.update();
+    this.rate.update();
     const lost = this.waited(lostSince);
     setText(this.alert, lost ? this.scene.labels.lost : this.waited(this.seekingSince) ? this.scene.labels.working : "");
   }
@@ -134,6 +176,7 @@ export class Player {
 
   destroy() {
     this.playback.stop();
+    this.rate.letGo();
     this.listening.abort();
     for (const slot of this.slots) slot.chart.destroy();
     this.root.remove();

@@ -12,13 +12,13 @@ export class Still {
     parent.append(this.root);
   }
 
-  load({ name, label, figure, clickable, labels }) {
+  load({ name, label, figure, clickable, labels, scale }) {
     const { root, chart } = this;
     this.clickable = clickable;
     root.style.height = `${figure.layout.height}px`;
     chart.root.setAttribute("aria-label", label);
     chart.root.classList.toggle("lab-clickable", clickable);
-    Object.assign(chart.look, lookOf(root), { labels, scale: 1 });
+    Object.assign(chart.look, lookOf(root), { labels, scale });
     // A task of its own, so that the page around it shows first.
     clearTimeout(this.drawing);
     this.drawing = setTimeout(() => chart.show(name, figure, NOTHING_MOVES, { index: 0, step: 0 }));

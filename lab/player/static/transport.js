@@ -40,20 +40,10 @@ export class Transport {
       playback.speed = Number(this.speed.value);
       playback.refresh();
     };
-    this.rate = element("input", { type: "number", step: "any", min: 1e-15, max: 1000, required: true });
-    this.rateLabel = element("span");
-    this.apply = element("button");
-    this.rateForm = element("form", { className: "lab-rate", hidden: true }, element("label", {}, this.rateLabel, this.rate), this.apply);
-    this.rateForm.onsubmit = (event) => {
-      event.preventDefault();
-      this.closeRate();
-      player.emit({ type: "rate", step: playback.step, rate: this.rate.valueAsNumber });
-    };
-    this.rateForm.addEventListener("keydown", (event) => event.key === "Escape" && this.closeRate());
-    this.changeRate = button(() => (this.rateForm.hidden ? this.openRate() : this.closeRate()));
     this.more = button(() => player.emit({ type: "more" }));
-    const parts = [this.toggle, ...Object.values(this.icons), this.scrub, this.status, this.speed, this.changeRate, this.more];
-    this.root = element("div", { className: "lab-transport" }, ...parts, this.rateForm);
+    this.more.className = "lab-more";
+    const parts = [this.toggle, ...Object.values(this.icons), this.scrub, this.status, this.speed, this.more];
+    this.root = element("div", { className: "lab-transport" }, ...parts);
   }
 
   describe({ labels, events, steps }) {
@@ -62,18 +52,17 @@ export class Transport {
       control.setAttribute("aria-label", (control.title = labels[name]));
     }
     this.toggle.title = labels.keys;
-    const texts = [[this.changeRate, "change_rate"], [this.more, "more"], [this.rateLabel, "new_rate"], [this.apply, "apply"]];
-    for (const [node, name] of texts) setText(node, labels[name]);
-    this.changeRate.hidden = !events.includes("rate");
+    setText(this.more, labels.more);
     this.more.hidden = !events.includes("more");
   }
 
   update() {
     const { frame, step, target } = this.player.playback;
-    const busy = this.player.busy;
+    const { busy, previewed } = this.player;
     setText(this.word, busy ? this.labels.pause : this.labels.play);
     this.toggle.classList.toggle("lab-busy", busy);
-    if (!frame) return;
+    if (previewed) setText(this.status, previewed.batch.status[0]);
+    if (!frame || previewed) return;
     if (Number(this.scrub.max) !== frame.batch.end && target === null) this.scrub.max = frame.batch.end;
     this.scrub.value = step;
     setText(this.status, frame.batch.status[frame.index]);
@@ -86,25 +75,16 @@ export class Transport {
   }
 
   jump(step) {
+    this.player.previewed = null;
     this.player.playback.hold();
     this.player.playback.seek(step);
   }
 
-  openRate() {
-    const { playback } = this.player;
-    playback.pause();
-    this.rateForm.hidden = false;
-    this.rate.value = playback.frame.batch.rates[playback.frame.index];
-    this.rate.select();
-  }
-
-  closeRate() {
-    this.rateForm.hidden = true;
-    this.toggle.focus();
-  }
-
   pressed(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented || event.target.closest?.(TYPING)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    // After a drag the rate slider has the focus, and it has no use for Space or for a clicker's keys.
+    const isSpared = event.target === this.player.rate.slider && [" ", "PageUp", "PageDown"].includes(event.key);
+    if (event.target.closest?.(TYPING) && !isSpared) return;
     if (event.key === " " && event.target.closest?.("button, a, summary")) return;
     const { player } = this;
     const { playback } = player;

@@ -2,7 +2,7 @@
 
 const TYPES = { 1: Uint8Array, 4: Float32Array, 8: Float64Array };
 
-function unpack(buffer) {
+export function unpack(buffer) {
   const length = new DataView(buffer).getUint32(0, true);
   const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
   const batch = JSON.parse(header, (_, value) => {

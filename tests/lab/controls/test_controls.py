@@ -78,7 +78,7 @@ def test_a_setting_brings_along_what_it_needs():
 
 
 def test_layers_are_added_changed_and_removed():
-    assert after("line", "hidden.add", None).hidden == (Dense(8, "tanh"),)
+    assert after("line", "hidden.add", None).hidden == (Dense(4, "tanh"),)
     assert after("spirals", "hidden.1.norm", "layer").hidden == (Dense(8, "tanh"), Dense(8, "tanh", "layer"))
     assert after("xor", "hidden.0.remove", None).hidden == ()
 

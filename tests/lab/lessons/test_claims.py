@@ -12,10 +12,10 @@ from engine.data.builtin import LAB_RUNS
 from engine.messages import sentences
 from engine.work import finish
 from lab import links
+from lab.controls.rate import stops
 from lab.lessons.course import LESSONS
 from lab.lessons.facts import measuring
 from lab.lessons.lesson import Challenge, Question
-from ui.controls.rate import STOPS
 from ui.lessons.sources import beside_the_lab
 
 STAGES = {f"{lesson.slug}.{stage.name}": stage for lesson in LESSONS for stage in lesson.stages}
@@ -73,7 +73,7 @@ def test_a_challenge_starts_unmet_and_can_be_met_with_its_controls(name):
     assert not stage.is_met(facts(name))
     assert stage.is_met(facts(name, **stage.solution))
     assert set(stage.solution) <= set(stage.controls)
-    assert stage.solution.get("learning_rate", 1.0) in STOPS
+    assert stage.solution.get("learning_rate", 1.0) in stops(stage.experiment.settings)
 
 
 @pytest.mark.parametrize("name", [name for name in QUESTIONS if STAGES[name].lab])
@@ -137,7 +137,7 @@ def test_raw_inputs():
 @pytest.mark.parametrize("left_out", [(), ("Open",), ("High",), ("Low",)])
 def test_no_rate_learns_while_volume_stays(left_out):
     experiment = STAGES["raw-inputs.challenge"].with_edits({"left_out": left_out})
-    runs = engine.sweep(experiment.source.load(), experiment.settings, STOPS)
+    runs = engine.sweep(experiment.source.load(), experiment.settings, stops(experiment.settings))
     assert not any(run.cost[-1] < facts("raw-inputs.challenge")["baseline"] for run in runs)
 
 

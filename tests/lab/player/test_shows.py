@@ -57,7 +57,7 @@ def test_every_view_of_every_table_is_a_valid_plotly_figure(name, changes):
     for step in (0, changes["steps"]):
         views = ask(show, step=step)["views"]
         assert {"log", "weights0", "gradients0"} < views.keys()
-        for view in views.values():
+        for view in (view for view in views.values() if "board" not in view["figure"]):
             go.Figure(in_plotlys_colors(view["figure"])).update_layout(in_plotlys_colors(view["layout"]))
 
 
