@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .core.costs import CrossEntropy
 from .runs.blocks import BLOCK_NUMBERS, outputs
 from .runs.building import first_parameters
 from .runs.inspection import scoring_gradient
@@ -24,6 +25,9 @@ MEASURING_SECONDS = 1.0
 TRAINING_SECONDS = 0.5
 FEWEST_ROWS = 50
 FINE_GRID, COARSE_GRID = (65, 49), (25, 19)
+# A walk that spans less than this share of the frame's height cannot be seen.
+UNSEEN = 0.02
+REWEIGHINGS = 200
 SHAPE = np.array([4 / 3, 1])  # the frame's width and height
 
 
@@ -72,6 +76,8 @@ class Plane:
 
         Classes that a line separates have no lowest point. There it stops once the cost is next to nothing.
         """
+        if not (self.model.cost.is_bowl or isinstance(self.model.cost, CrossEntropy)):
+            return (yield from self._reweighing())
         starts, shares = np.array([np.zeros(2), self.held[self.pair]]), 0.5 ** np.arange(24)[:, None]
         costs = np.nan_to_num(self.costs(starts), nan=np.inf)
         point, cost, first_cost = starts[costs.argmin()], costs.min(), costs[0]
@@ -90,6 +96,39 @@ class Plane:
             if cost < 0.005 * first_cost:
                 break
         return point
+
+    def _reweighing(self) -> Work[np.ndarray]:
+        """Where a cost runs straight, Newton's method has no curvature to go by.
+
+        So each row gets the parabola that touches its cost where it stands, and their sum is solved, over and over.
+        """
+        columns, point, trust = self.x[self.pair].T, np.zeros(2), np.ones(self.rows)
+        sizes = np.abs(columns).max(axis=0, initial=1e-300)
+        wanted = (self.y - outputs(self.model, self.parameters(point[None]), self.x)[0])[0]
+        if not (np.isfinite(wanted).all() and np.isfinite(columns).all()):
+            return point
+        for done in range(REWEIGHINGS):
+            point, before = (
+                np.linalg.lstsq(columns / sizes * trust[:, None], wanted * trust)[0] / sizes,
+                point,
+            )
+            errors = np.abs(columns @ point - wanted)
+            if not errors.any() or np.allclose(point, before, rtol=1e-9, atol=0):
+                break
+            errors = np.maximum(errors, 1e-9 * errors.max())
+            trust = np.sqrt(self.model.cost.of_rows(errors, np.zeros(1))[1] / errors)
+            yield done / REWEIGHINGS
+        return point
+
+    def first_leg(self, start: np.ndarray) -> Work[np.ndarray]:
+        """Where a walk straight downhill from `start` gets lowest. Its length is sought roughly, and then closely."""
+        with np.errstate(all="ignore"):
+            slope = self.slope_and_curvature(start)[0]
+            leg = -slope / (np.hypot(*slope) or 1)
+        for powers in (np.arange(-60.0, 61, 2), np.linspace(-2, 2, 33)):
+            legs = leg * 2 ** powers[:, None]
+            leg = legs[np.nan_to_num((yield from self.measuring(start + legs)), nan=np.inf).argmin()]
+        return start + leg
 
 
 def condition_number(hessian: np.ndarray) -> float | None:
@@ -113,6 +152,9 @@ class Landscape:
     condition: float | None  # at the bottom, or else where the slice was taken
     held_at: tuple[int, int] | None  # for a slice: the run, and its step, that gave the other parameters
     rows: int  # how many training rows were measured
+    zoom: float = (
+        1.0  # above 1, the frame follows the walk, and one that held the bottom is this many times as wide
+    )
 
 
 def surveying(runs: Sequence[Run], pair: Pair) -> Work[Landscape]:
@@ -133,8 +175,10 @@ def surveying(runs: Sequence[Run], pair: Pair) -> Work[Landscape]:
     plane = Plane(lead, pair, held, max(FEWEST_ROWS, affordable[grid]))
     goal = plane.held[plane.pair] if wanders else (yield from part(plane.bottom(), 0.4, 0.5))
     with np.errstate(all="ignore"):
-        condition = condition_number(plane.slope_and_curvature(goal)[1])
+        # The absolute error is made of flat facets, with no curvature anywhere.
+        condition = condition_number(plane.slope_and_curvature(goal)[1]) if model.cost.curvature else None
     starts = [run.parameters(0)[plane.pair] for run in runs]
+    usual = starts
     if held_at:
         center, half = _frame(goal, [*starts, *seen, plane.held[plane.pair]], 0.5 if wanders else 0)
     else:
@@ -143,13 +187,43 @@ def surveying(runs: Sequence[Run], pair: Pair) -> Work[Landscape]:
         center, half = _frame(goal, usual, 0.5 * np.abs(goal).max())
         if (np.abs(np.array(starts) - center) > half).any():
             center, half = _frame(goal, [*usual, *starts], 0)
+    zoom = 1.0
+    if not wanders and (
+        close_up := (yield from part(_close_up(runs, plane, [*usual, *starts], half), 0.5, 0.5))
+    ):
+        zoom, (center, half) = float(half[0] / close_up[1][0]), close_up
     across, up = map(np.linspace, center - half, center + half, grid)
     costs = yield from part(plane.measuring(np.dstack(np.meshgrid(across, up)).reshape(-1, 2)), 0.5, 1)
     at_goal = float(plane.costs(goal[None])[0])
-    lowest = float(np.fmin.reduce(costs, initial=at_goal))
-    is_bottom = not wanders and condition is not None and at_goal <= lowest * (1 + 1e-6)
-    bottom = goal if is_bottom else None
-    return Landscape(across, up, costs.reshape(len(up), -1), bottom, lowest, condition, held_at, plane.rows)
+    lowest = float(np.fmin.reduce(costs, initial=at_goal if zoom == 1 else np.inf))
+    has_shape = condition is not None or not (model.cost.is_bowl or lead.data.classes)
+    bottom = goal if not wanders and has_shape and at_goal <= lowest * (1 + 1e-6) else None
+    return Landscape(
+        across, up, costs.reshape(len(up), -1), bottom, lowest, condition, held_at, plane.rows, zoom
+    )
+
+
+def _close_up(
+    runs: Sequence[Run], plane: Plane, starts: Sequence[np.ndarray], half: np.ndarray
+) -> Work[tuple[np.ndarray, np.ndarray] | None]:
+    """A frame around the walk, if it would be a speck in the whole one.
+
+    In a very narrow valley, descent drops to the floor at once, and then never gets anywhere along it.
+    """
+
+    def is_speck(spots: list[np.ndarray]) -> bool:
+        return bool(np.ptp(spots, axis=0).max() < UNSEEN * 2 * half[1])
+
+    spots = [start.astype(np.float64) for start in starts]
+    if not is_speck(spots):
+        return None
+    floor = yield from plane.first_leg(spots[-1])
+    # A zigzag reaches as far up the opposite wall.
+    spots += [floor, 2 * floor - spots[-1]]
+    for run in runs if is_speck(spots) else ():
+        step = (yield from _best_moment([run]))[1]
+        spots += list((yield from run.visiting([step // 2, step]))[:, plane.pair])
+    return _frame(floor, spots, 0) if is_speck(spots) and np.ptp(spots, axis=0).any() else None
 
 
 def telling_pair(run: Run) -> Pair:
@@ -172,8 +246,11 @@ def _best_moment(runs: Sequence[Run]) -> Work[tuple[int, int]]:
         until = min(run.settings.steps, max(1, int(TRAINING_SECONDS / len(runs) / run.effort)))
         yield from part(training([run], until), index / len(runs), (index + 1) / len(runs))
         costs = np.nan_to_num(run.cost_so_far[:until], nan=np.inf)
-        step = until - 1 - int(costs[::-1].argmin()) if np.isfinite(run.cost_so_far[0]) else 0
-        moments.append((costs[step], index, step))
+        step = len(costs) - 1 - int(costs[::-1].argmin()) if np.isfinite(run.cost_so_far[0]) else 0
+        if run.settings.patience and run.validation:
+            # Early stopping answers with the weights that did best on the validation rows.
+            step = int(np.nan_to_num(run.validation.costs[: len(costs) + 1], nan=np.inf).argmin())
+        moments.append((costs[min(step, len(costs) - 1)], index, step))
     return min(moments)[1:]
 
 

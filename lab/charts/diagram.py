@@ -205,7 +205,7 @@ class DiagramPanel(Picture):
         with np.errstate(all="ignore"):
             if not isinstance(cost, CrossEntropy):
                 return (z - self.middle) / self.reach
-            return cost.probabilities(z) if len(self.classes) > 2 else 2 * cost.probabilities(z) - 1
+            return cost.probabilities(z) if self.run.model.outputs > 1 else 2 * cost.probabilities(z) - 1
 
     def _largest(self, parameters: np.ndarray, least: float) -> np.ndarray:
         """The size of the thickest wire. It never falls below the first, so that shrinking shows."""

@@ -112,7 +112,7 @@ class Contours(GroundPanel):
                 for frame in np.flatnonzero(outside):
                     gone = "left" if np.isfinite(here[frame]).all() else "lost"
                     captions[frame] = f"{captions[frame].splitlines()[0]}\n{self.words(f'landscape.{gone}')}"
-        if land.bottom is not None:
+        if land.bottom is not None and land.zoom == 1:
             name = "slice_bottom" if land.held_at else "bottom"
             marks += [_at(land.bottom[None], "ink", size=5), self._named(land.bottom, name)]
         broken = "" if np.isfinite(land.costs).any() else self.words("landscape.broken")

@@ -1,8 +1,12 @@
 """What a chart calls a model's units, outputs and weights."""
 
+import numpy as np
+
 from engine import Message, Run
 from engine.equation import output_names
 from engine.runs.inspection import locate
+
+_NORM_LINES = ("scale", "shift", "mean", "variance")
 
 
 def output_labels(run: Run, brief: bool = False) -> list[str | Message]:
@@ -24,12 +28,22 @@ def unit_name(run: Run, layer: int, unit: int) -> str | Message:
 
 
 def parameter_name(run: Run, place: int) -> Message:
-    """The name of a weight or bias, by its place in the flat vector."""
+    """The name of one place in the flat vector."""
+    if place >= run.model.linear_size:
+        return _norm_name(run, place)
     layer, unit, source = locate(run.model, place)
     ending, to = "" if run.model.sizes[1:] == (1,) else "_to", unit_name(run, layer + 1, unit)
     if source is None:
         return Message(f"landscape.name.bias{ending}", to=to)
     return Message(f"landscape.name.weight{ending}", source=unit_name(run, layer, source), to=to)
+
+
+def _norm_name(run: Run, place: int) -> Message:
+    normed = [number for number, layer in enumerate(run.model.hidden, 1) if layer.norm != "none"]
+    lines = dict(zip(normed, run.model.norms(np.arange(run.model.size)), strict=True))
+    layer = next(number for number, places in lines.items() if place <= places[-1, -1])
+    line, unit = divmod(place - int(lines[layer][0, 0]), lines[layer].shape[1])
+    return Message(f"landscape.name.{_NORM_LINES[line]}", of=unit_name(run, layer, unit))
 
 
 def weight_units(run: Run) -> Message:

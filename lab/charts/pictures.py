@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from engine.core.costs import CrossEntropy
 from engine.data.prepared import Rows
 from engine.runs.blocks import outputs
 from engine.runs.scores import Score
@@ -134,7 +135,7 @@ class Regions(Picture):
     def marks(self, frames: Frames) -> list[Mark]:
         z = outputs(self.run.model, frames.parameters, self.grid)
         with np.errstate(all="ignore"):
-            if len(self.classes) == 2:
+            if self.run.model.outputs == 1:
                 winner, lead = z[:, 0] > 0, np.abs(z[:, 0])
             else:
                 winner, best, second = (
@@ -184,7 +185,10 @@ class FittedLine(Picture):
         left, right = self.input_range(0)
         x = np.linspace(left, right, CURVE_POINTS)
         z = outputs(self.run.model, frames.parameters, self.transform.scaled_inputs(x[:, None]))
-        y = (1 + np.tanh(z[:, 0] / 2)) / 2 if self.classes else self.transform.answers(z)
+        y = self.transform.answers(z)
+        if isinstance(cost := self.run.model.cost, CrossEntropy):
+            with np.errstate(all="ignore"):
+                y = cost.probabilities(z)[:, -1]
         look = {"color": "ink", "width": 2.5, "name": self.words("chart.picture.model")}
         among_rows = y[:, CURVE_POINTS // 16 : -CURVE_POINTS // 16]
         return [{"kind": "line", "x": x, "y": PerFrame(y)} | look, *self.off_chart(among_rows, [left, right])]

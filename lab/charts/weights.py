@@ -12,7 +12,7 @@ from engine.equation import against_reference
 from ..player.panel import Drawing, Figure, Frames, Mark, Panel, Track, chart_text
 from ..player.wire import PerFrame
 from . import style
-from .names import output_labels
+from .names import output_labels, weight_units
 
 MOST_CELLS_A_SIDE = 64
 MOST_NAMES = 32
@@ -50,7 +50,8 @@ class WeightsPanel(Panel):
         self.bottom = self.bias_bottom * 1.13
         # A scale that always followed a model's only weight would never show that weight change.
         self.first_size = max(
-            float(_largest(run.parameters(0)[None])[0]), float(run.model.size <= FEW_WEIGHTS)
+            float(_largest(run.parameters(0)[None, : run.model.linear_size])[0]),
+            float(run.model.size <= FEW_WEIGHTS),
         )
         self.effort = min(run.model.size, MOST_CELLS_A_SIDE**2 * len(self.spans)) * 5e-8
 
@@ -84,7 +85,9 @@ class WeightsPanel(Panel):
         layers = self.run.model.layers(flat)
         if self.has_references:
             layers = [self._against_reference(layers[0])]
-        shown = layers[0].reshape(len(flat), -1) if self.has_references else flat
+        shown = (
+            layers[0].reshape(len(flat), -1) if self.has_references else flat[:, : self.run.model.linear_size]
+        )
         # Weights keep at least their first scale, so that shrinking shows as fading.
         limit = np.maximum(_largest(shown), 0 if self.needs_gradients else self.first_size)
         limit[limit == 0] = 1
@@ -170,19 +173,21 @@ class WeightsPanel(Panel):
 
     def _captions(self, flat: np.ndarray) -> list[str]:
         kind = "gradients" if self.needs_gradients else "weights"
-        cut = max(self.run.model.sizes) > MOST_CELLS_A_SIDE
-        usual = (
-            self.words("chart.weights.cut", count=MOST_CELLS_A_SIDE)
-            if cut
-            else self.words(
-                "chart.weights.about_categories" if self.has_references else f"chart.weights.about_{kind}"
-            )
-        )
+        usual = self.words("chart.weights.about_gradients") if self.needs_gradients else self._units()
+        if max(self.run.model.sizes) > MOST_CELLS_A_SIDE:
+            usual = f"{usual.splitlines()[0]}\n{self.words('chart.weights.cut', count=MOST_CELLS_A_SIDE)}"
         broken = np.count_nonzero(~np.isfinite(flat), axis=1).tolist()
         return [
             self.words(f"chart.weights.broken_{kind}", broken=count, total=flat.shape[1]) if count else usual
             for count in broken
         ]
+
+    def _units(self) -> str:
+        units = weight_units(self.run).sentence(self.language)
+        if self.has_references:
+            return f"{units}\n{self.words('chart.weights.about_categories')}"
+        # A model of two numbers gets a slot with no room for a second sentence.
+        return units if self.run.model.size == 2 else f"{units}\n{self.words('chart.weights.about_weights')}"
 
 
 def _largest(flat: np.ndarray) -> np.ndarray:

@@ -91,3 +91,75 @@ def test_the_usual_slice_is_the_same_raw_and_normalized(name):
     assert telling_pair(run_of(name, normalization="none")) == telling_pair(
         run_of(name, normalization="zscore")
     )
+
+
+@pytest.mark.parametrize("init", ["auto", "small", "zeros"])
+@pytest.mark.parametrize("rate", [8.62e-17, 1e-17])
+def test_a_walk_across_a_very_narrow_valley_fills_the_frame(init, rate):
+    run = run_of("gapminder", normalization="none", learning_rate=rate, init=init)
+    land, path = survey(run), finish(run.visiting(range(201)))[:, list(telling_pair(run))]
+    assert land.zoom > 20 and land.condition > 1e16
+    assert np.ptp(path[:, 1]) > 0.15 * np.ptp(land.up)
+    assert land.up[0] < path[:, 1].min() and path[:, 1].max() < land.up[-1]
+    assert land.across[0] < path[:, 0].min() and path[:, 0].max() < land.across[-1]
+
+
+@pytest.mark.parametrize("normalization", ["none", "zscore"])
+def test_a_rate_that_is_only_too_low_keeps_the_bottom_in_view(normalization):
+    assert survey(run_of("line", normalization=normalization, learning_rate=1e-9)).zoom == 1
+
+
+@pytest.mark.parametrize("normalization", ["none", "zscore", "robust"])
+@pytest.mark.parametrize("noise", [0.1, 300])
+@pytest.mark.parametrize(
+    ("cost", "of_error"),
+    [
+        ("absolute", np.abs),
+        ("half_squared", lambda e: e**2 / 2),
+        ("huber", lambda e: np.where(np.abs(e) <= 1, e**2 / 2, np.abs(e) - 0.5)),
+    ],
+)
+def test_each_cost_has_its_own_surface_and_bottom(cost, of_error, noise, normalization):
+    chance = np.random.default_rng(1)
+    x = chance.normal(8, 3, 60)
+    run = one_input(
+        x,
+        2 * x + noise * chance.standard_cauchy(60),
+        cost=cost,
+        normalization=normalization,
+        precision="float64",
+    )
+    land, x, y = survey(run), run.prepared.train.x[0], run.prepared.train.y[0]
+
+    def cost_at(weight, bias):
+        return of_error(weight[..., None] * x + bias[..., None] - y).mean(axis=-1)
+
+    assert land.costs == pytest.approx(cost_at(land.across[None], land.up[:, None]))
+    nearby = land.bottom + chance.normal(size=(4000, 2)) * np.logspace(-5, 1, 4000)[:, None]
+    assert cost_at(*land.bottom[:, None])[0] <= cost_at(*nearby.T).min() * (1 + 1e-5)
+    assert (land.condition is None) == (cost == "absolute")
+
+
+def test_class_weights_move_the_bottom_to_where_the_weighted_run_ends():
+    chance = np.random.default_rng(0)
+    x = chance.normal(size=300)
+    y = (x + chance.normal(size=300) > 1.5).astype(int)
+    runs = [one_input(x, y, class_weights=kind, learning_rate=1, steps=2000) for kind in ("none", "balanced")]
+    plain, weighted = (survey(run) for run in runs)
+    assert weighted.bottom == pytest.approx(runs[1].parameters(), abs=1e-3)
+    assert weighted.lowest_cost == pytest.approx(runs[1].cost[-1], rel=1e-5)
+    assert weighted.bottom[1] > plain.bottom[1] + 1
+
+
+@pytest.mark.parametrize("norm", ["batch", "layer"])
+def test_a_slice_through_norms_and_dropout_passes_through_the_runs_own_cost(norm):
+    run = run_of("xor", hidden=(Dense(4, "tanh", norm, 0.2),), steps=60)
+    step = survey(run).held_at[1]
+    plane = Plane(run, (0, 1), run.parameters(step), 1000)
+    assert plane.costs(run.parameters(step)[None, :2])[0] == pytest.approx(run.training_cost(step), rel=1e-5)
+
+
+def test_with_early_stopping_the_slice_is_through_the_weights_that_answer():
+    run = run_of("wine", validation_fraction=0.2, patience=3, learning_rate=3, steps=5000)
+    step = survey(run).held_at[1]
+    assert step == run.final_step < run.last_step < 5000
