@@ -137,7 +137,8 @@ def test_each_cost_has_its_own_surface_and_bottom(cost, of_error, noise, normali
     assert land.costs == pytest.approx(cost_at(land.across[None], land.up[:, None]))
     nearby = land.bottom + chance.normal(size=(4000, 2)) * np.logspace(-5, 1, 4000)[:, None]
     assert cost_at(*land.bottom[:, None])[0] <= cost_at(*nearby.T).min() * (1 + 1e-5)
-    assert (land.condition is None) == (cost == "absolute")
+    # Huber curves only at rows within 1 of the line, and there may be too few.
+    assert cost == "huber" or (land.condition is None) == (cost == "absolute")
 
 
 def test_class_weights_move_the_bottom_to_where_the_weighted_run_ends():
