@@ -41,7 +41,7 @@ def measure(rows: int, columns: int) -> None:
     assert found and found.table
     with timed("check them, and preview"):
         predictions = Predictions.of(run, found.table)
-        predicting.preview(predictions, "en")
+        predictions.preview("en")
     with timed("download"):
         finish(predictions.sheet("en"))
     with timed("open the threshold"):

@@ -1,11 +1,11 @@
-"""What Predict says: whether the model can be trusted, and its answers for a typed row or a file of rows."""
+"""What Predict says: whether the model can be trusted, and its answers for a typed row or for many."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 import engine
 from engine import Message, Run
@@ -13,8 +13,6 @@ from engine.diagnosis.outcomes import judging
 from engine.messages import format_number
 from engine.work import Work
 
-from .datapage.reading import PREVIEW_ROWS, Grid
-from .exports.predictions import Predictions, answered
 from .threshold import Threshold
 
 MOST_TYPED_INPUTS = 100
@@ -74,28 +72,33 @@ def typed_inputs(run: Run) -> list[TypedInput]:
 
 def answer_for(run: Run, values: Mapping[str, Any], threshold: Threshold | None = None) -> Answer:
     """Raises InputError for a value that the model cannot take."""
-    row = pd.DataFrame([values])
-    notes, ([answer], [shares]) = run.prepared.transform.encoder.read(row)[1], answered(run, row, threshold)
-    if run.data.classes and not pd.isna(answer):
+    encoder = run.prepared.transform.encoder
+    row = encoder.rows({name: [value] for name, value in values.items()}, [])
+    [answer], [shares] = answered(run, row, threshold)
+    gaps = [name for name in row.inputs if row.missing(name)[0]]
+    notes = [Message("data.filled.with", count=1, column=name, value=encoder.fillers[name]) for name in gaps]
+    if run.data.classes and answer is not None:
         each = [
             Message("predict.probability", label=str(run.data.classes[index]), share=shares[index])
             for index in np.argsort(-shares)[:MOST_PROBABILITIES_SHOWN]
         ]
         notes.insert(0, Message("predict.probabilities", each=each))
     heading = Message("predict.answer", target=run.data.target)
-    return Answer(heading, Message("predict.none") if pd.isna(answer) else _shown(run, answer), notes)
+    return Answer(heading, Message("predict.none") if answer is None else shown(run, answer), notes)
 
 
-def preview(predictions: Predictions, language: str) -> Grid:
-    """The answer comes first here, where a wide table would push it out of sight."""
-    *shares, (name, answers) = predictions.added(slice(PREVIEW_ROWS), language).items()
-    shown = {name: [_shown(predictions.run, one) for one in answers]}
-    shown |= {name: ["" if one is None else f"{one:.1%}" for one in column] for name, column in shares}
-    cells = predictions.cells.head(PREVIEW_ROWS).reset_index(drop=True)
-    return Grid.preview(pd.concat([pd.DataFrame(shown), cells], axis="columns"), len(predictions))
+def answered(run: Run, rows: Any, threshold: Threshold | None) -> tuple[list[Any], np.ndarray]:
+    """For rows as `Run.predict` takes them: each one's answer, None from a dead model, and rows x probabilities."""
+    if not run.data.classes:
+        values = run.predict(rows).tolist()
+        return [None if math.isnan(value) else value for value in values], np.empty((len(values), 0))
+    probabilities = run.probabilities(rows)
+    if threshold and threshold.is_moved:
+        return run.prepared.transform.labelled(threshold.answers(probabilities)).tolist(), probabilities
+    return run.predict(rows).tolist(), probabilities
 
 
-def _shown(run: Run, answer: Any) -> str:
+def shown(run: Run, answer: Any) -> str:
     return str(answer) if run.data.classes or isinstance(answer, str) else format_number(answer, DIGITS)
 
 

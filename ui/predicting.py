@@ -155,5 +155,5 @@ def _answers(experiment: Experiment, predictions: Predictions, name: str) -> Non
         partial(predictions.sheet, language()),
         primary=True,
     )
-    grid.draw(predicting.preview(predictions, language()), height=200)
+    grid.draw(predictions.preview(language()), height=200)
     notes.draw(predictions.notes, small=True)

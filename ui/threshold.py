@@ -8,8 +8,8 @@ import streamlit as st
 from engine import Experiment, Run
 from lab import threshold
 from lab.charts import roc
+from lab.datapage.opening import subject
 from lab.datapage.reading import Grid
-from lab.datapage.second_files import subject
 from lab.threshold import Threshold
 
 from .controls.widgets import bound

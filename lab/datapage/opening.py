@@ -8,6 +8,7 @@ from typing import Any
 from engine import BuiltIn, Experiment, InputError, Message, ReadOptions, Run, Settings, Table, Upload
 from engine.data import suggestions
 from engine.diagnosis import suggesting_rate
+from engine.experiment import Source
 
 from .. import edits, limits
 from ..files import UploadedFile, Waiting, digest_of, needed
@@ -39,7 +40,11 @@ class Opening:
 
     experiment: Experiment | None = None  # None if the current one stays
     news: tuple[Message, ...] = ()
-    keeps_race: bool = False
+    is_restored: bool = False  # the same data, whatever its file or columns are called now
+
+    def keeps_race(self, current: Experiment) -> bool:
+        """A race stays as long as it is about the same table and target."""
+        return self.is_restored or subject((self.experiment or current).source) == subject(current.source)
 
     def telling(self, *news: Message) -> "Opening":
         return replace(self, news=(*self.news, *news))
@@ -91,7 +96,7 @@ def _restore(session: Session, current: Experiment, digest: str, file: UploadedF
     session.check_room(files)
     session.files.hold(files)
     greeting = Message("datapage.restored" if was_missing else "datapage.already_open", file=file.name)
-    return Opening(opened if opened != current else None, tuple(news or [greeting]), keeps_race=True)
+    return Opening(opened if opened != current else None, tuple(news or [greeting]), is_restored=True)
 
 
 def brought_up_to_date(
@@ -136,7 +141,7 @@ def use_namesake(session: Session, current: Experiment, waiting: Waiting) -> Ope
     files = session.files.held(source) | {digest: waiting.file}
     session.check_room(files)
     session.files.hold(files)
-    return Opening(replace(current, source=source), keeps_race=True)
+    return Opening(replace(current, source=source), is_restored=True)
 
 
 def _for_other_content(reading: ReadOptions) -> ReadOptions:
@@ -153,7 +158,7 @@ def change(session: Session, current: Experiment, **changes: Any) -> Opening:
     """Change the columns' roles or the task."""
     if isinstance(current.source, BuiltIn):
         edit = edits.of_source(session, current, **changes)
-        return Opening(edit.target, edit.news, keeps_race=True)
+        return Opening(edit.target, edit.news)
     return tried(session, replace(current.source, **changes), current.settings)
 
 
@@ -161,7 +166,7 @@ def change_settings(session: Session, current: Experiment, **changes: Any) -> Op
     """Change settings that make the model's inputs or target. An upload gets a rate that suits the new ones."""
     if isinstance(current.source, BuiltIn):
         edit = edits.of_settings(session, current, **changes)
-        return Opening(edit.target, edit.news, keeps_race=True)
+        return Opening(edit.target, edit.news)
     return tried(session, current.source, current.settings.changed(**changes))
 
 
@@ -272,6 +277,11 @@ def resolved(session: Session, source: Upload, files: Mapping[str, UploadedFile]
     """With every guess written down, so that a later release's guesses cannot change a link."""
     table, test = session.tables(source, files)
     return replace(source, reading=table.options, test_reading=test.options if test else ReadOptions())
+
+
+def subject(source: Source) -> tuple[str, ...]:
+    """The table and what is predicted from it."""
+    return (source.digest, *source.target) if isinstance(source, Upload) else (source.name,)
 
 
 def upload_of(current: Experiment) -> Upload:

@@ -7,7 +7,17 @@ from engine.experiment import Source
 
 from ..files import SecondFile, SecondUse, UploadedFile, digest_of
 from ..session import Session
-from .opening import LONGEST_NAME, UNLABELLED, Opening, bare, is_final, is_unlabelled, tried, upload_of
+from .opening import (
+    LONGEST_NAME,
+    UNLABELLED,
+    Opening,
+    bare,
+    is_final,
+    is_unlabelled,
+    subject,
+    tried,
+    upload_of,
+)
 from .reading import Reading
 
 
@@ -47,7 +57,7 @@ def try_test_rows(session: Session, current: Experiment, file: UploadedFile, rea
         fault = bare(problem)
     if source.test_digest or is_final(fault) or fault.code == "datapage.split.same_file":
         raise InputError("datapage.refused", file=file.name, problem=fault)
-    _keep(session, "test", SecondFile(file, reading, subject(source), fault), source)
+    _keep(session, "test", SecondFile(file, reading, source, fault), source)
     return Opening()
 
 
@@ -74,9 +84,12 @@ def choose_rows_to_predict(
 
 
 def reading_of(session: Session, source: Source, use: SecondUse) -> Reading | None:
-    """Of the file that is kept for this use, as long as it was meant for this table and target."""
+    """Of the file that is kept for this use, as long as it was meant for this table and target.
+
+    A refusal holds only for the very choices under which it was given.
+    """
     second = session.second_files.get(use)
-    if second is None or second.meant_for != subject(source):
+    if second is None or second.meant_for not in (source, subject(source)):
         return None
     found = _read(session, source, second.file, second.reading, use)
     return replace(found, problem=found.problem or second.problem)
@@ -95,11 +108,6 @@ def _keep(session: Session, use: SecondUse, second: SecondFile, source: Source) 
     session.second_files.pop(use, None)
     session.check_room(session.files.held(source) | {digest_of(second.file.content): second.file})
     session.second_files[use] = second
-
-
-def subject(source: Source) -> tuple[str, ...]:
-    """The table and what is predicted from it."""
-    return (source.digest, *source.target) if isinstance(source, Upload) else (source.name,)
 
 
 def titled(name: str, reading: ReadOptions) -> str | Message:

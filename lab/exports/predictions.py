@@ -11,6 +11,8 @@ from engine import Message, Run, Table
 from engine.work import Work
 
 from ..datapage.notes import needs_a_look
+from ..datapage.reading import PREVIEW_ROWS, Grid
+from ..predicting import answered, shown
 from ..threshold import Threshold
 from .sheets import CELLS_A_SLICE, written
 
@@ -19,16 +21,6 @@ _KEPT_SEPARATORS = (";", "\t")
 # With more classes than this, a row gets only the probability of its answer.
 MOST_CLASSES_LISTED = 20
 PROBABILITY_DIGITS = 6
-
-
-def answered(run: Run, rows: pd.DataFrame, threshold: Threshold | None) -> tuple[list[Any], np.ndarray]:
-    """An answer for each row, NaN or None from a dead model, and the probabilities as rows x classes."""
-    if not run.data.classes:
-        return run.predict(rows).tolist(), np.empty((len(rows), 0))
-    probabilities = run.probabilities(rows).astype(np.float64)
-    if threshold and threshold.is_moved:
-        return run.prepared.transform.labelled(threshold.answers(probabilities)).tolist(), probabilities
-    return run.predict(rows).tolist(), probabilities
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +67,19 @@ class Predictions:
             names, probabilities = ["probability"], probabilities.max(axis=1, keepdims=True)
         shares = probabilities.round(PROBABILITY_DIGITS).T
         columns = dict(zip(names, np.where(np.isnan(shares), np.array(None), shares).tolist(), strict=True))
-        columns[f"predicted_{self.run.data.target}"] = [none if pd.isna(one) else one for one in answers]
+        columns[f"predicted_{self.run.data.target}"] = [none if one is None else one for one in answers]
         return {self._unused(name): column for name, column in columns.items()}
 
     def _unused(self, name: str) -> str:
         return self._unused(f"{name}_") if name in self.cells.columns else name
+
+    def preview(self, language: str) -> Grid:
+        """The answer comes first here, where a wide table would push it out of sight."""
+        *shares, (name, answers) = self.added(slice(PREVIEW_ROWS), language).items()
+        added = {name: [shown(self.run, one) for one in answers]}
+        added |= {name: ["" if one is None else f"{one:.1%}" for one in column] for name, column in shares}
+        cells = self.cells.head(PREVIEW_ROWS).reset_index(drop=True)
+        return Grid.preview(pd.concat([pd.DataFrame(added), cells], axis="columns"), len(self))
 
     def sheet(self, language: str) -> Work[bytes]:
         header = [*self.cells.columns, *self.added(slice(1), language)]

@@ -18,7 +18,7 @@ for name in ("pandas", "pyarrow", "python_calamine", "charset_normalizer", "char
 import engine, lab.charts, lab.lessons.course, lab.player
 from engine.data.builtin import STARTING_SETTINGS
 from engine.work import finish
-from lab import links
+from lab import links, predicting
 from lab.player import single_run
 from lab.player.show import FrameRequest
 from lab.session import Session
@@ -33,6 +33,8 @@ for name in STARTING_SETTINGS:
     assert not problems and links.from_query(links.to_query(experiment))[0] == experiment
     run = session.run(experiment)
     assert len(run.cost) == 3 and len(run.predict(run.data)) == len(run.data)
+    typed = {one.name: one.start for one in predicting.typed_inputs(run)}
+    assert predicting.answer_for(run, typed).value
     show = single_run.show(session, experiment)
     views = ",".join(show.panels)
     assert finish(show.reply(FrameRequest(step=3, views=views, figures=views)))

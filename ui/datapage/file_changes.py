@@ -15,8 +15,9 @@ Choice = Callable[..., Opening]
 
 def make(choice: Choice, /, *arguments: Any, **named: Any) -> None:
     """From a task, which shows the InputError of a refusal."""
-    opening = choice(visitor(), state.experiment(), *arguments, **named)
-    race = {} if opening.keeps_race else {"race": None}
+    current = state.experiment()
+    opening = choice(visitor(), current, *arguments, **named)
+    race = {} if opening.keeps_race(current) else {"race": None}
     if opening.experiment is None or state.open_experiment(opening.experiment, **race):
         for news in opening.news:
             state.notify(news)

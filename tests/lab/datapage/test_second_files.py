@@ -102,7 +102,7 @@ def test_a_link_without_a_resolved_reading_gains_one_when_its_file_returns():
         Session(),
         replace(resolved, source=replace(visit.source, reading=ReadOptions())),
     )
-    assert visit.make(opening.take, "train.csv", line(range(20))).keeps_race
+    assert visit.make(opening.take, "train.csv", line(range(20))).is_restored
     assert visit.experiment == resolved
 
 
@@ -188,6 +188,20 @@ def test_columns_that_cannot_be_told_apart_are_asked_about():
     assert order in found.column_orders
     answers = visit.predict(b"3,4,5\n5,2,6", names=order)[1:]
     assert [float(row[-1]) for row in answers] == pytest.approx([10, 12], abs=0.01)
+
+
+@pytest.mark.parametrize("places", [("A1", "1", "01"), ("EU", "AS", "NA")])
+def test_a_code_or_a_region_called_na_keeps_its_meaning_alone(places):
+    rows = [(place, x, x + 50 * at) for at, place in enumerate(places) for x in range(8)]
+    [_, row] = Visit(lines("place,x,y", rows)).predict(lines("place,x", [(places[-1], 3)]))
+    assert float(row[-1]) == pytest.approx(103, abs=1)
+
+
+def test_a_race_outlasts_a_test_file_but_not_a_new_target():
+    visit = Visit(line(range(20)))
+    before = visit.experiment
+    assert visit.make(second_files.add_test_file, "test.csv", line(range(20, 25))).keeps_race(before)
+    assert not visit.make(opening.change_target, ("x",)).keeps_race(before)
 
 
 def test_only_a_blind_guess_is_asked_about_and_a_choice_answers_it():

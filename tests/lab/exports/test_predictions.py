@@ -42,7 +42,7 @@ def test_the_download_has_every_row_and_the_preview_says_that_it_has_not(monkeyp
     run = trained("gapminder", steps=5)
     found = predicted(run)
     assert [float(row[-1]) for row in cells(found)[1:]] == pytest.approx(run.predict(run.data), rel=1e-5)
-    assert "Rows: 1,704" in str(caption := predicting.preview(found, "en").caption)
+    assert "Rows: 1,704" in str(caption := found.preview("en").caption)
     assert "first 100 rows" in str(caption)
 
 
