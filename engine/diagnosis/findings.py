@@ -6,6 +6,7 @@ from typing import Any
 from ..data.remedies import DataChange
 from ..experiment import Experiment
 from ..messages import Message
+from ..printing import diagnosis_html, diagnosis_text
 from ..settings import Settings
 from .outcomes import Ending, Outcome
 
@@ -40,7 +41,7 @@ class Trace:
     messages: list[Message]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Diagnosis:
     ending: Ending
     summary: Message
@@ -50,6 +51,15 @@ class Diagnosis:
     data_fix: DataChange | None = None
     fix_message: Message | None = None  # what the fix changes and how it did, or why there is none
     fix_parts: list[Message] = field(default_factory=list)  # what each of several changes contributes
+    # For a model that was brought in: its framework, and the lines that the fix takes out (-) and puts in (+).
+    framework: str = ""
+    in_code: list[str] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return diagnosis_text(self)
+
+    def _repr_html_(self) -> str:
+        return diagnosis_html(self)
 
     @property
     def outcome(self) -> Outcome:

@@ -32,10 +32,14 @@ def program(run: Run, framework: str = "numpy", language: str = "en") -> str:
 
 
 def difference(before: Run, after: Run, framework: str = "numpy", language: str = "en") -> list[str]:
-    """The lines that go from one run's program to the other's, each starting with - or +."""
+    """The lines that go from one run's program to the other's, each starting with - or +. Printing is left out."""
     texts = (program(run, framework, language).splitlines() for run in (before, after))
     lines = list(unified_diff(next(texts), next(texts), n=0, lineterm=""))[2:]
-    return [f"{line[0]} {line[1:]}" for line in lines if line[0] != "@" and line[1:].strip()]
+    return [
+        f"{line[0]} {line[1:]}"
+        for line in lines
+        if line[0] != "@" and line[1:].strip() and not line.startswith("print(", 1)
+    ]
 
 
 def export(run: Run, folder: str | PathLike[str], framework: str = "numpy") -> Path:

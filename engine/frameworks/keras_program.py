@@ -9,6 +9,11 @@ from ..core.activations import LEAK
 from ..core.norms import BatchNorm
 from .program import Lines, Program, named_arrays
 
+_INIT_HINTS = {
+    "auto": 'kernel_initializer="he_normal", "glorot_normal"',
+    "he": 'kernel_initializer="he_normal"',
+    "xavier": 'kernel_initializer="glorot_normal"',
+}
 _COSTS = {
     "squared": "keras.losses.MeanSquaredError()",
     "absolute": "keras.losses.MeanAbsoluteError()",
@@ -23,6 +28,8 @@ _NAIVE_COSTS = {
 
 
 class KerasProgram(Program):
+    name, init_hints = "Keras", _INIT_HINTS
+
     def standard_imports(self) -> set[str]:
         return super().standard_imports() | ({"os"} if self.dtype == "float64" else set())
 
@@ -133,7 +140,7 @@ class KerasProgram(Program):
         }[self.settings.optimizer]
         if self.settings.clip_norm:
             options += f", global_clipnorm={self.settings.clip_norm!r}"
-        return f"optimizer = keras.optimizers.{kind}(learning_rate{options})"
+        return f"optimizer = keras.optimizers.{kind}(learning_rate={self.rate}{options})"
 
     def _loss(self) -> Lines:
         if self.cost in _COSTS and not self.is_naive:

@@ -69,6 +69,8 @@ _KERAS_DIRECTIONS = {
 
 
 class NumpyProgram(Program):
+    name, names_rate = "NumPy", True
+
     @property
     def arrays(self) -> list[str]:
         return list(named_arrays(self.run, np.empty(self.model.size)))

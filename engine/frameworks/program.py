@@ -1,7 +1,7 @@
 """A run as a short program, with only what that run uses. This is the outline that every framework fills in."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,9 @@ def epochs_of(run: Run) -> tuple[int, int]:
 
 class Program:
     """A subclass's code defines `outputs(x)` and `cost(x, y)`, as for a prediction, and makes one step."""
+
+    name: str
+    init_hints: Mapping[str, str] = {}  # how this framework draws first weights of each kind
 
     def __init__(self, run: Run, language: str = "en") -> None:
         self.run, self.settings, self.model, self.language = run, run.settings, run.model, language
@@ -111,7 +114,17 @@ class Program:
 
     def first_weights(self) -> str:
         how = "given" if self.settings.start else self.settings.init
-        return self.comment("first_weights", how=Message(f"program.init.{how}"))
+        comment = self.comment("first_weights", how=Message(f"program.init.{how}"))
+        return f"{comment} {self.init_hints.get(how, '')}".rstrip()
+
+    @property
+    def rate(self) -> str:
+        """The first rate, where an optimizer is made."""
+        return "learning_rate" if self.names_rate else repr(self.settings.learning_rate)
+
+    @property
+    def names_rate(self) -> bool:
+        return self.rate_varies
 
     def row_weights(self, y: str) -> str:
         """rows x 1."""
@@ -127,7 +140,8 @@ class Program:
 
     def _choices(self) -> Lines:
         yield "x, y = prepared(train)"
-        yield f"learning_rate = {self.settings.learning_rate!r}"
+        if self.names_rate:
+            yield f"learning_rate = {self.settings.learning_rate!r}"
         yield f"steps = {self.settings.steps}"
         if self.has_batches:
             yield f"batch_size = {self.run.batches.size}"

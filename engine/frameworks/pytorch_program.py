@@ -10,6 +10,11 @@ ACTIVATIONS = {"relu": "ReLU", "leaky_relu": "LeakyReLU", "tanh": "Tanh", "sigmo
 NORMS = {"batch": "BatchNorm1d", "layer": "LayerNorm"}
 NORM_ATTRIBUTES = dict(zip(NORM_LINES, ("weight", "bias", "running_mean", "running_var"), strict=True))
 
+_INIT_HINTS = {
+    "auto": "nn.init.kaiming_normal_, nn.init.xavier_normal_",
+    "he": "nn.init.kaiming_normal_",
+    "xavier": "nn.init.xavier_normal_",
+}
 _COSTS = {
     "squared": "F.mse_loss(z, y)",
     "half_squared": "F.mse_loss(z, y) / 2",
@@ -25,6 +30,8 @@ _NAIVE_COSTS = {
 
 
 class PytorchProgram(Program):
+    name, init_hints = "PyTorch", _INIT_HINTS
+
     def converted(self) -> str:
         return "torch.tensor({}, dtype=torch.get_default_dtype())"
 
@@ -142,7 +149,7 @@ class PytorchProgram(Program):
             yield "others = [w for w in model.parameters() if w.ndim == 1]"
             yield f'groups = [{{"params": weights, "weight_decay": {self.settings.l2!r}}}, {{"params": others}}]'
             parameters = "groups"
-        yield f"optimizer = torch.optim.{kind}({parameters}, lr=learning_rate{options})"
+        yield f"optimizer = torch.optim.{kind}({parameters}, lr={self.rate}{options})"
 
     def _loss(self) -> Lines:
         yield "def loss(z, y):"

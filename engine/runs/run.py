@@ -4,10 +4,10 @@ It trains only as far as it is asked about, so a player can show the start of a 
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ..core.costs import CrossEntropy
 from ..data.dataset import Dataset
 from ..data.prepared import Rows, prepare
 from ..messages import InputError
+from ..printing import run_html, run_text
 from ..settings import Settings
 from ..work import Work, finish, part
 from .batches import Batches
@@ -56,6 +57,12 @@ class Run:
             self._costs[known], self._clipped[known] = like._costs[known], like._clipped[known]
             if self.validation and like.validation:
                 self.validation.record(0, like.validation.costs[: self.trained + 1])
+
+    def __repr__(self) -> str:
+        return run_text(self)
+
+    def _repr_html_(self) -> str:
+        return run_html(self)
 
     def _check(self) -> None:
         units = sum(self.model.sizes[1:])
@@ -224,7 +231,9 @@ class Run:
         """How well the model does on `prepared.train`, `prepared.test` or other prepared rows."""
         return judge(self.model, self.prepared.transform, self.parameters(step)[None], rows)[0]
 
-    def predict(self, frame: "DataFrame", step: int | None = None) -> np.ndarray:
+    def predict(
+        self, frame: "DataFrame | Mapping[str, Any] | np.ndarray | Dataset", step: int | None = None
+    ) -> np.ndarray:
         """Raw rows in, original units or class labels out. A dead model gives NaN, or None for a class."""
         transform = self.prepared.transform
         return transform.labelled(transform.answers(self._outputs(frame, step))[0])
@@ -238,7 +247,7 @@ class Run:
             p = np.where(np.isfinite(z).all(axis=0), self.model.cost.probabilities(z), np.nan)
         return (np.vstack([1 - p, p]) if len(p) == 1 else p).T
 
-    def _outputs(self, frame: "DataFrame | Rows", step: int | None) -> np.ndarray:
+    def _outputs(self, frame: Any, step: int | None) -> np.ndarray:
         x = frame.x if isinstance(frame, Rows) else self.prepared.transform.inputs(frame)
         return outputs(self.model, self.parameters(step)[None], x)
 

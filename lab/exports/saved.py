@@ -55,6 +55,10 @@ def packing(saved: Saved) -> Work[bytes]:
     manifest = {"version": VERSION, "runs": [links.to_query(one) for one in saved.experiments]}
     entries = {MANIFEST: json.dumps(manifest, indent=1, ensure_ascii=False).encode()}
     entries |= {f"data/{digest}": content for digest, content in saved.files.items()}
+    return zipping(entries)
+
+
+def zipping(entries: Mapping[str, bytes]) -> Work[bytes]:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in entries.items():

@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 
 from engine import Run
 from engine.data.prepared import Rows
+from engine.data.spreadsheets import as_text
 from engine.equation import original_weights, output_names
 from engine.runs.run import training
 from engine.work import Work, part
@@ -18,12 +18,6 @@ from engine.work import Work, part
 # A cost that training did not record takes a pass over its rows, so a long run has one only every so many steps.
 MOST_MEASURED = 1000
 CELLS_A_SLICE = 10_000
-# A spreadsheet runs a cell that starts with one of these, even in quotes.
-_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
-# But there is nothing to run in a sign alone, or in a signed number however it is written: -1.250,5 or -$5.
-_HARMLESS = re.compile(
-    r" *[+-]+ *| *[+-] ?[$€£¥₩]? ?[.,]?[0-9][0-9.,' \xa0\u202f]*([eE][+-]?[0-9]+|,-)? ?[%$€£¥₩원]? *"
-)
 
 
 def history(run: Run) -> Work[bytes]:
@@ -87,8 +81,5 @@ def written(
 
 
 def _cell(value: Any) -> Any:
-    """An apostrophe tells a spreadsheet that what follows is text. Numbers need none, even negative ones."""
-    if not isinstance(value, str):
-        return value
-    is_formula = value.lstrip().startswith(_FORMULA_SIGNS) or value.startswith(("\t", "\r"))
-    return f"'{value}" if is_formula and not _HARMLESS.fullmatch(value) else value
+    """Numbers need no guard, even negative ones."""
+    return as_text(value) if isinstance(value, str) else value

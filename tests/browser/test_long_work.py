@@ -12,7 +12,7 @@ from benchmarks.harness import PATIENCE_MS, player, press, serving, settle, uplo
 HOURS = "dataset=spirals&size=5000&hidden=256:tanh,256:tanh,256:tanh&steps=1000000&learning_rate=0.001"
 # For each kind of work: the tool that opens its dialog, a tab in that, and the button that starts it.
 WORK = {
-    "history": ("download", None, "History"),
+    "history": ("download", "Numbers", "History"),
     "report": ("share", "Report", "Download the report"),
     "predict": ("predict", None, None),
 }

@@ -208,4 +208,7 @@ def test_an_edited_program_is_not_overwritten(tmp_path):
 def test_a_fix_is_the_few_lines_that_change():
     failed = engine.Run(engine.BuiltIn("line").load(), Settings(learning_rate=2))
     mended = engine.Run(failed.data, Settings(learning_rate=0.1))
-    assert difference(failed, mended, "pytorch") == ["- learning_rate = 2.0", "+ learning_rate = 0.1"]
+    assert difference(failed, mended) == ["- learning_rate = 2.0", "+ learning_rate = 0.1"]
+    assert difference(failed, mended, "keras")[1:] == [
+        "+ optimizer = keras.optimizers.SGD(learning_rate=0.1)"
+    ]

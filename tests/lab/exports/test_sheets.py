@@ -1,11 +1,11 @@
-"""Equations, CSV files and the script."""
+"""Equations, CSV files and the program."""
 
 import csv
 import io
-import os
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine import BuiltIn, Experiment
+from engine import Experiment
 from engine.work import finish
 from lab.exports import sheets
-from lab.exports.script import script
-from lab.files import needed
+from lab.exports.programs import program_archive
 from lab.session import Session
 
 ROOT = Path(__file__).parents[3]
@@ -108,33 +107,8 @@ def test_text_is_never_a_formula_and_numbers_stay_numbers(text, number):
     assert row[1] == number
 
 
-def costs_of(code, folder, import_path):
-    (folder / "repeat.py").write_text(f"{code}\nrun.cost.tofile('costs')\nprint(engine.__name__)", "utf-8")
-    environment = os.environ | {"PYTHONPATH": str(import_path)}
-    done = subprocess.run(
-        [sys.executable, "repeat.py"], cwd=folder, env=environment, capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return np.fromfile(folder / "costs", np.float32), done.stdout.split()[-1]
-
-
-def test_the_script_repeats_a_built_in_run_from_a_checkout(session, tmp_path):
-    experiment = Experiment.starting("lab_softmax").changed(learning_rate=1.5)
-    costs, _ = costs_of(script(experiment, "en"), tmp_path, ROOT)
-    assert np.array_equal(costs, session.run(experiment).cost, equal_nan=True)
-
-
-def test_the_script_repeats_an_upload_from_the_wheels_layout(session, tmp_path, hostile, upload):
-    (tmp_path / "site").mkdir()
-    (tmp_path / "site" / "descentlab").symlink_to(ROOT)
-    for digest, name in needed(upload.source).items():
-        (tmp_path / name).write_bytes(hostile[1][digest])
-    costs, package = costs_of(script(upload, "en"), tmp_path, tmp_path / "site")
-    assert package == "descentlab.engine"
-    assert np.array_equal(costs, session.run(upload).cost)
-
-
-def test_the_script_keeps_a_shapes_parameters(session):
-    experiment = Experiment(BuiltIn("moons", 50, 0.3, 7.0), engine.Settings(steps=3))
-    exec(script(experiment, "en"), names := {})
-    assert np.array_equal(names["run"].cost, session.run(experiment).cost)
+def test_an_uploads_program_runs_from_its_archive_alone(session, tmp_path, upload):
+    run = session.run(upload)
+    zipfile.ZipFile(io.BytesIO(finish(program_archive(run, "numpy", "ko")))).extractall(tmp_path)
+    printed = subprocess.check_output([sys.executable, "-I", "train.py"], cwd=tmp_path, encoding="utf-8")
+    assert float(printed.split()[-1]) == pytest.approx(run.training_cost(), rel=1e-4)
