@@ -24,6 +24,8 @@ SIGNIFICANT = 3.0
 # The very end of a falling curve keeps at least this share of the last quarter's pace.
 KEPT_PACE = 0.1
 POOLED_ROWS = 128
+# A hop moves the weights by this share of their size, and the next undoes all but this share of it.
+HOP, NOT_UNDONE = 0.01, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,7 @@ class Curve:
     quarters: float  # how long `late` is, in quarters of the run: a late change of rate shortens it
     peak: float  # about the highest that the cost ever was
     kept: float  # with the weights that the model keeps: the last, or with early stopping the best
+    hops: bool = False  # the weights jump between two places, which may well cost the same
 
     @property
     def last(self) -> float:
@@ -121,17 +124,16 @@ def _watching(runs: Sequence[Run], steps: int) -> Work[list[Curve]]:
         return np.array(found)
 
     if lead.cost_is_training_cost:
-        lasts = yield from costs(steps, train)
+        trails = []
+        for step in (max(0, steps - 2), steps - 1, steps):
+            yield from training(runs, step)
+            trails.append([run.parameters(step) for run in runs])
+        lasts, hops = (yield from costs(steps, train)), map(_hops, np.stack(trails, axis=1))
         return [
             Curve(
-                float(run.cost[0]),
-                np.append(run.cost[-length:], last),
-                None,
-                quarters,
-                _peak(run),
-                float(last),
+                float(run.cost[0]), np.append(run.cost[-length:], last), None, quarters, _peak(run), last, hop
             )
-            for run, last in zip(runs, lasts, strict=True)
+            for run, last, hop in zip(runs, lasts.tolist(), hops, strict=True)
         ]
     late = _spread(steps - length, steps, LATE_POINTS)
     earlier = _spread(max(0, steps - 2 * length), steps - length, EARLIER_POINTS + 1)[:-1]
@@ -148,6 +150,13 @@ def _watching(runs: Sequence[Run], steps: int) -> Work[list[Curve]]:
         Curve(first, own[len(earlier) :], own[: len(earlier)], quarters, _peak(run), float(own[-1]))
         for run, own in zip(runs, table, strict=True)
     ]
+
+
+def _hops(three_steps: np.ndarray) -> bool:
+    before, between, last = three_steps.astype(np.float64)
+    with np.errstate(all="ignore"):
+        hop, left_over, size = np.abs([last - between, last - before, last]).max(axis=1)
+    return bool(hop > HOP * size and left_over < NOT_UNDONE * hop)
 
 
 def _peak(run: Run) -> float:

@@ -131,6 +131,8 @@ def _by_curve(run: Run, curve: Curve) -> Ending:
     if _is_noisy(curve, baseline):
         return Ending("oscillating", curve, baseline, gap, noisy=True)
     outcome = _progress(run, curve, baseline, gap)
+    if outcome == "stalled" and curve.hops:
+        return Ending("oscillating", curve, baseline, gap)
     if outcome == "improving" and run.last_step < run.settings.steps:
         # Early stopping has ended it for good, though perhaps too early.
         outcome = "stalled" if gap and gap > FAR_LOWER * baseline else "converged"

@@ -58,6 +58,8 @@ def _wording(run: Run, ended: Ending) -> str:
             return "broken_start"
         return ("nan" if math.isnan(broken) else "infinite") + "_batch" * curve.is_sampled
     if ended.outcome == "oscillating":
+        if curve.hops and (not curve.goes_both_ways or np.ptp(curve.late) < SETTLED * curve.last):
+            return "hopping"
         return "noisy" if ended.noisy else "oscillating"
     if run.last_step < run.settings.steps:
         return "interrupted"

@@ -14,7 +14,7 @@ from . import style
 
 # The sign says the outcome without colour. None is green: that takes a diagnosis, which a cell has not had.
 LOOKS: dict[Word, tuple[str, str, float]] = {
-    "guessing": ("?", style.GREY, 0.5),
+    "guessing": ("?", style.PINK, 0.3),
     "stalled": ("●", style.GREY, 0.25),
     "improving": ("▼", style.SKY, 0.4),
     "converged": ("✔", style.BLUE, 0.55),

@@ -22,6 +22,7 @@ def judged(name, **changes):
         ("line", {}, "converged", "0.812 to 0.0681 and has settled"),
         ("moons", {"normalization": "minmax", "learning_rate": 0.58}, "stalled", "same layers reached 0.00"),
         ("digits", {"learning_rate": 500}, "oscillating", "leapt to"),
+        ("line", {"learning_rate": 1}, "oscillating", "0.812 to 0.812, while the weights jump"),
         ("plane", {"learning_rate": 0.01}, "improving", "still falling"),
         ("line", {"batch_size": 4, "learning_rate": 0.3}, "oscillating", "only jitters"),
         ("circles", {"hidden": ()}, "guessing", "has settled"),
