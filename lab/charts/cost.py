@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import Message, Run
+from engine import Run
 from engine.runs.scores import costs_of
 from engine.standings import are_comparable
 from engine.work import Work
@@ -39,10 +39,6 @@ class Curve:
     steps: np.ndarray
     costs: np.ndarray  # in the chart's unit
     look: Look
-
-
-def race_title(runs: Sequence[Run]) -> Message:
-    return Message("chart.cost.race")
 
 
 class CostPanel(Panel):

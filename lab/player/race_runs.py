@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine import Experiment, Message
 
 from ..charts import landscape
-from ..charts.cost import CostPanel, race_title
+from ..charts.cost import CostPanel
 from ..race_labels import labels
 from ..session import Session
 from .panel import Track
@@ -21,7 +21,10 @@ def show(session: Session, experiments: Sequence[Experiment]) -> Show:
 
     def build() -> Show:
         tracks = [Track(run, label) for run, label in zip(runs, labels(runs, language), strict=True)]
-        cost, ground = race_title(runs).sentence(language), Message("compare.landscape").sentence(language)
+        cost, ground = (
+            Message("chart.cost.race").sentence(language),
+            Message("compare.landscape").sentence(language),
+        )
         costs = [CostPanel(tracks, log, language) for log in (True, False)]
         slots = [Slot(cost, costs), Slot(ground, landscape.panels(tracks, language))]
         return Show(tracks, [slots], language, session.cache_for(source))

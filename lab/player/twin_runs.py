@@ -6,7 +6,7 @@ from engine import Experiment, Message, Run
 from engine.landscape import Pair
 
 from ..charts import landscape, style
-from ..charts.cost import CostPanel, race_title
+from ..charts.cost import CostPanel
 from ..charts.landscape_ground import grounds
 from ..session import Session
 from .panel import Track
@@ -27,7 +27,7 @@ def show(session: Session, experiment: Experiment, twin: Experiment, pair: Pair,
             slots.append(Slot(title.sentence(language), views, 1.1, style.series_color(index)))
         raw_first = slots if runs[0].settings.normalization == "none" else slots[::-1]
         costs = [CostPanel(tracks, log, language) for log in (True, False)]
-        cost = Slot(race_title(runs).sentence(language), costs)
+        cost = Slot(Message("chart.cost.race").sentence(language), costs)
         return Show(tracks, [[*raw_first, cost]], language, cache, build)
 
     both = [session.run(experiment), session.run(twin)]
