@@ -1,7 +1,7 @@
 """Which column to predict, as what, and from which others."""
 
 from collections.abc import Sequence
-from typing import get_args
+from typing import Literal, get_args
 
 import streamlit as st
 
@@ -44,16 +44,21 @@ def _choices(source: Source, data: Dataset | None) -> None:
     # A reserved place, so that the widgets under it stay as they are when the question goes.
     with st.container(key="target-question"):
         if question := question_of(visitor(), source):
-            st.markdown(asked(question))
+            ask(source, question)
     _inputs(source)
     _categories(source, columns)
 
 
-def asked(question: Message) -> str:
-    return f":orange[:material/help:] **{say(question)}**"
+def ask(source: Upload, question: Message) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(f":orange[:material/help:] {say(question)}", width="content")
+        confirm = t("datapage.roles.confirm", column=source.target)
+        st.button(confirm, key="confirm-target", on_click=opening.confirm_target, args=(visitor(), source))
 
 
-def target_and_task(source: Upload, columns: Sequence[str], task: Task | None) -> None:
+def target_and_task(
+    source: Upload, columns: Sequence[str], task: Task | None, width: int | Literal["stretch"] = 220
+) -> None:
     current = " / ".join(source.target)
     bound(
         st.selectbox,
@@ -62,7 +67,7 @@ def target_and_task(source: Upload, columns: Sequence[str], task: Task | None) -
         current,
         lambda name: file_changes.later(opening.change_target, (name,) if name in columns else source.target),
         options=list(dict.fromkeys([*columns, current])),
-        width=220,
+        width=width,
     )
     bound(
         st.segmented_control,
@@ -75,9 +80,6 @@ def target_and_task(source: Upload, columns: Sequence[str], task: Task | None) -
         required=True,
         help=t("datapage.roles.task_help"),
     )
-    if question_of(visitor(), source):
-        confirm = t("datapage.roles.confirm", column=source.target)
-        st.button(confirm, key="confirm-target", on_click=opening.confirm_target, args=(visitor(), source))
 
 
 def _one_hot(source: Upload, columns: Sequence[str]) -> None:

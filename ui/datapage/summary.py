@@ -21,20 +21,19 @@ def draw(experiment: Experiment) -> None:
     if (summary := summary_of(visitor(), source)) is None:
         data_link(t("datapage.summary.link"))
         return
-    with st.container(key="upload-summary", horizontal=True, vertical_alignment="bottom"):
+    with st.container(key="upload-summary", gap="xsmall"):
         if is_open := not state.is_hidden("dataset"):
             if summary.sheets:
                 correct = partial(file_changes.later, opening.change_reading)
                 reading.sheet_picker(summary.sheets, visitor().table(source).options, "train", correct)
-            roles.target_and_task(source, summary.columns, summary.task)
-        with st.container(gap=None):
-            if summary.question and is_open:
-                st.markdown(roles.asked(summary.question))
-            else:
-                st.markdown(" ".join(map(say, summary.sentences)))
-            if summary.doubt:
-                st.caption(notes.marked(summary.doubt))
-            data_link(say(summary.link))
+            roles.target_and_task(source, summary.columns, summary.task, "stretch")
+        if summary.question and is_open:
+            roles.ask(source, summary.question)
+        else:
+            st.caption(" ".join(map(say, summary.sentences)))
+        if summary.doubt:
+            st.caption(notes.marked(summary.doubt))
+        data_link(say(summary.link))
 
 
 def data_link(label: str) -> None:
