@@ -117,10 +117,7 @@ class Unit:
             return [*lines, line("δ", template, self.delta, **values)]
         norm = self.norm.layer
         assert isinstance(norm, Norm)
-        with np.errstate(all="ignore"):
-            direct = gradient_of(self.norm) * norm.scale
-            through_variance = norm.standard * norm.mean(direct * norm.standard)
-            ways = {"A": self._own(norm.mean(direct)), "B": self._own(through_variance)}
+        ways = {"A": self._own(norm.through_mean), "B": self._own(norm.through_variance)}
         ways_back = ways | {
             "γ": self._own(norm.scale),
             "d": self._gradient(self.norm),

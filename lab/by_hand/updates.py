@@ -24,6 +24,13 @@ OPTIMIZERS: dict[str, tuple[str, ...]] = {
         "{m} / (1 − {β}^{t}) / (√({s} / (1 − {β2}^{t})) + {ε})",
     ),
 }
+# Keras has ε in other places.
+_SCALED_AS_KERAS = "{g} / √({s} + {ε})"
+KERAS_DIRECTIONS = {
+    "adagrad": _SCALED_AS_KERAS,
+    "rmsprop": _SCALED_AS_KERAS,
+    "adam": "{m} / (1 − {β}^{t}) × √(1 − {β2}^{t}) / (√{s} + {ε})",
+}
 SCHEDULES = {
     "constant": "",
     "step": " × {decay}^floor({k} / {period})",
@@ -38,23 +45,17 @@ def update_lines(settings: Settings, rule: Rule, worked: WorkedStep, place: int,
     values = {"β": optimizer.momentum, "β2": optimizer.beta2, "ε": optimizer.epsilon, "t": worked.step + 1}
     values["g"] = update.clipped[place]
     *renewals, direction = OPTIMIZERS[settings.optimizer]
+    if settings.conventions == "keras":
+        direction = KERAS_DIRECTIONS.get(settings.optimizer, direction)
     memories = zip(optimizer.memories, renewals, update.memory_before, update.memory, strict=True)
     for name, template, before, after in memories:
         lines.append(
             line(name, template, after[place], Message("by_hand.memory"), **values, **{name: before[place]})
         )
         values[name] = after[place]
-    if len(direction) > len("{g}"):
+    if direction not in ("{g}", "{v}"):
+        lines.append(line("d", direction, update.direction[place], Message("by_hand.direction"), **values))
         values["d"] = update.direction[place]
-        lines.append(
-            line(
-                "d",
-                direction,
-                values["d"],
-                Message("by_hand.direction"),
-                **{name: value for name, value in values.items() if name != "d"},
-            )
-        )
         direction = "{d}"
     values |= {letter: worked.parameters[place], "rate": update.rate}
     is_set = any(edit[:2] == (worked.step + 1, place) for edit in settings.weight_edits)

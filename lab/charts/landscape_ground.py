@@ -57,12 +57,19 @@ class Ground:
         notes = []
         if land.held_at:
             index, step = self.members[land.held_at[0]], land.held_at[1]
-            notes.append(Message("landscape.note.slice", count=self.run.model.size - 2, step=step))
+            others = self.run.model.linear_size - sum(
+                place < self.run.model.linear_size for place in self.pair
+            )
+            notes.append(Message("landscape.note.slice", count=others, step=step))
+            if self.run.model.norm_kinds:
+                notes.append(Message("landscape.note.norms"))
             if len(self.members) > 1:
                 notes.append(Message("landscape.note.slice_of", run=self.tracks[index].label))
         if land.rows < rows:
             notes.append(Message("landscape.note.sample", rows=land.rows, total=rows))
         notes = notes or [Message("landscape.note.exact")]
+        if land.zoom > 1:
+            notes.append(Message("landscape.note.zoom", times=land.zoom))
         if any(path.run.settings.l1 or path.run.settings.l2 for path in self.paths.values()):
             notes.append(Message("landscape.note.penalty"))
         return notes
@@ -70,7 +77,8 @@ class Ground:
     def verdict(self) -> Message:
         number = self.land.condition
         if number is None:
-            return Message("landscape.shape.none")
+            is_faceted = self.run.model.cost.curvature is None and not self.run.model.hidden
+            return Message("landscape.shape.facets" if is_faceted else "landscape.shape.none")
         shape = "round" if number < ROUND else "oval" if number < NARROW else "narrow"
         return Message(f"landscape.shape.{shape}", number=number)
 
@@ -102,6 +110,10 @@ def grounds(tracks: Sequence[Track], pair: Pair | None = None) -> list[Ground]:
         target_is_scaled = settings.scale_target and not data.classes and settings.normalization != "none"
         rows = track.run.prepared.train.positions.tobytes() if len(tracks) > 1 else None
         transforms = settings.derived, track.run.prepared.transform.log_target
-        key = id(data), rows, settings.normalization, target_is_scaled, settings.hidden, *transforms
+        model = track.run.model
+        # The textbook cross-entropy is the same surface as the stable one.
+        cost = settings.class_weights if data.classes else settings.cost
+        layers = model.hidden, model.outputs, tuple(model.norm_kinds)
+        key = id(data), rows, settings.normalization, target_is_scaled, cost, *layers, *transforms
         groups.setdefault(key, []).append(index)
     return [Ground(tracks, members, pair) for members in groups.values()]

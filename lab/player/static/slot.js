@@ -8,6 +8,9 @@ import { Sheet } from "./sheet.js";
 // What draws a figure, by its `board`. All have root, live, show(), replot() and destroy(), as Chart does.
 const BOARDS = { diagram: Diagram, sheet: Sheet };
 
+// By player: the view that its last edit came from. The edited run opens on it, even in another arrangement.
+const editedFrom = new WeakMap();
+
 export class Slot {
   constructor(look, onChoose, onEvent, player) {
     Object.assign(this, { look, onChoose, onEvent, player });
@@ -24,8 +27,18 @@ export class Slot {
   drawer(board) {
     const { look, onEvent, player } = this;
     this.board = board;
-    if (board) return new BOARDS[board](look, onEvent, player);
+    if (board) return new BOARDS[board](look, (event) => this.edited(event), player);
     return new Chart(look, (place) => this.view.clickable && onEvent({ view: this.view.name, ...place }));
+  }
+
+  edited(event) {
+    editedFrom.set(this.player, this.view.name);
+    this.onEvent(event);
+  }
+
+  tabbed(view) {
+    if (this.view.name === editedFrom.get(this.player)) editedFrom.delete(this.player);
+    this.onChoose(this, view);
   }
 
   // The old picture stays until the new view's first frame is here.
@@ -47,11 +60,12 @@ export class Slot {
     this.title.classList.toggle("lab-keyed", Boolean(color));
     this.title.title = title;
     setText(this.title, title);
-    const tab = (view) => element("button", { onclick: () => this.onChoose(this, view) }, view.label);
+    const tab = (view) => element("button", { onclick: () => this.tabbed(view) }, view.label);
     const labels = JSON.stringify(views);
     if (labels !== this.labels) this.tabs.replaceChildren(...(views.length > 1 ? views.map(tab) : []));
     this.labels = labels;
-    this.choose(views.find((view) => view.name === this.picked) ?? views[0]);
+    const named = (name) => views.find((view) => view.name === name);
+    this.choose(named(editedFrom.get(this.player)) ?? named(this.picked) ?? views[0]);
   }
 
   choose(view) {

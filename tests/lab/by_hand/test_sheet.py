@@ -94,12 +94,14 @@ SETTINGS = st.builds(
     class_weights=one_of("class_weights"),
     log_target=st.booleans(),
     scale_target=st.booleans(),
+    conventions=one_of("conventions"),
+    two_outputs=st.booleans(),
     precision=one_of("precision"),
 )
 TABLES = {name: engine.BuiltIn(name).load() for name in ("line", "circles", "iris", "gapminder", "digits")}
 
 
-@settings(max_examples=120, deadline=None)
+@settings(max_examples=200, deadline=None)
 @given(st.sampled_from(list(TABLES)), SETTINGS, st.integers(0, 11), st.floats(0, 0.999), st.integers(0, 3))
 def test_every_line_checks_on_a_calculator_and_ends_at_the_runs_next_weight(table, chosen, step, where, row):
     try:

@@ -142,7 +142,12 @@ def test_any_model_on_any_table_can_be_drawn_at_any_step(table, hidden, pace, fo
         "steps": 12,
         "start": None,
     }
-    run = run_of(table, **chosen, **{"validation_fraction": 0.3, "patience": 2} if stops else {})
+    run = run_of(
+        table,
+        **chosen,
+        two_outputs=language == "ko",
+        **{"validation_fraction": 0.3, "patience": 2} if stops else {},
+    )
     show = show_of(run, (DiagramPanel, ByHandPanel, *[HealthPanel] * bool(hidden)), language)
     for request in ({}, {"count": 12}, {"step": 12}):
         views = ask(show, focus=focus, **request)

@@ -120,3 +120,33 @@ def test_a_link_must_name_two_different_weights():
     assert read_pair("14,0", track.run) == (14, 0)
     for text in ("", "3", "3,3", "0,15", "-1,2", "1,2,3", "a,b"):
         assert read_pair(text, track.run) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "surfaces"),
+    [
+        ("line", {"cost": "huber"}, 2),
+        ("line", {"class_weights": "balanced"}, 1),
+        ("wine", {"class_weights": "balanced"}, 2),
+        ("wine", {"cost": "huber", "cost_form": "naive"}, 1),
+    ],
+)
+def test_runs_share_a_surface_only_if_they_measure_the_same_cost(name, change, surfaces):
+    assert len(grounds(tracks_of(Experiment.starting(name), {}, change))) == surfaces
+
+
+def test_a_close_up_and_a_ground_of_facets_say_what_they_are():
+    raw = tracks_of(Experiment.starting("gapminder"), {"normalization": "none", "learning_rate": 8e-17})
+    assert "Zoomed in" in shown(raw, 9)[0]["figure"]["layout"]["title"]["text"]
+    assert "facets" in shown(tracks_of(LINE, {"cost": "absolute"}), 9)[0]["captions"][0]
+
+
+def test_a_norms_numbers_have_names_too():
+    run = tracks_of(LINE, {"hidden": (Dense(2, norm="layer"), Dense(1), Dense(2, norm="batch"))})[0].run
+    names = [str(parameter_name(run, place)) for place in range(run.model.size)]
+    assert len(set(names)) == len(names)
+    assert names[-9:-7] + names[-1:] == [
+        "Shift of layer 1 unit 2",
+        "Scale of layer 3 unit 1",
+        "Running variance of layer 3 unit 2",
+    ]
