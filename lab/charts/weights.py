@@ -17,6 +17,7 @@ from .names import output_labels, weight_units
 MOST_CELLS_A_SIDE = 64
 MOST_NAMES = 32
 MOST_WORDED_CLASSES = 4
+MOST_WORDED_LAYERS = 3
 FEW_WEIGHTS = 12
 LAYER_GAP = 0.035
 
@@ -58,8 +59,11 @@ class WeightsPanel(Panel):
     def figure(self) -> Figure:
         rows = {} if self.side else _ticks(self.names[0], 0, 1, 12 if self.compact else 18, MOST_NAMES)
         rows[(self.bias_top + self.bias_bottom) / 2] = self.markup("chart.weights.bias")
+        is_worded = len(self.spans) <= MOST_WORDED_LAYERS
         columns = {
             (left + right) / 2: self.markup("chart.weights.layer", number=number)
+            if is_worded
+            else str(number)
             for number, (left, right) in enumerate(self.spans[:-1], 1)
         }
         left, right = self.spans[-1]

@@ -8,6 +8,7 @@ import { WeightEditor } from "./weight_editor.js";
 import { markAt } from "./wire.js";
 
 const LARGE = 150;
+const SCROLL_BAR = 10;
 // A pointer that only passes over a unit does not ask the server for its large picture.
 const LINGER_MS = 150;
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -75,7 +76,10 @@ export class Diagram {
     context.font = `${12 * look.scale}px ${look.font}`;
     const room = { width: field.offsetWidth, height: field.offsetHeight };
     const offered = (tile) => !tile.off || this.offers("derived");
-    const layout = (this.layout = layOut(figure, offered, room, look.scale, (text) => context.measureText(text).width));
+    const within = (height) => layOut(figure, offered, { ...room, height }, look.scale, (text) => context.measureText(text).width);
+    let layout = within(room.height);
+    if (layout.width > room.width) layout = within(room.height - SCROLL_BAR);
+    this.layout = layout;
     this.folds = layout.columns.map(() => element("div"));
     this.buttons = layout.boxes.map((box, index) => this.tileButton(figure.tiles[index], box, index));
     this.buttons[0].tabIndex = 0;

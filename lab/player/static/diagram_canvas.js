@@ -45,7 +45,7 @@ export class Painter {
       context.fillStyle = hatch(context);
       context.fillRect(x, y, size, size);
     } else if (bytes.length) {
-      context.globalAlpha = faint ? 0.55 : 1;
+      context.globalAlpha = faint ? 0.48 : 1;
       this[this.kind](context, x, y, size, bytes, ink);
       context.globalAlpha = 1;
     }
@@ -95,8 +95,8 @@ export class Painter {
 
   // Over two inputs a row's colour is its target. Over one, its height is.
   rows(context, { x, y, size }, rows, paper) {
-    const radius = Math.max(1.3, size / (rows.x.length > 50 ? 85 : 55));
-    Object.assign(context, { strokeStyle: paper, lineWidth: radius / 3 });
+    const radius = Math.max(1.4, size / (rows.x.length > 50 ? 70 : 50));
+    Object.assign(context, { strokeStyle: paper, lineWidth: radius / 4 });
     rows.shades.forEach((byte, i) => {
       context.beginPath();
       context.arc(x + rows.x[i] * size, y + (rows.y ? (1 - rows.y[i]) * size : heightOf(byte, size)), radius, 0, 2 * Math.PI);

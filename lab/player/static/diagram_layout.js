@@ -22,7 +22,7 @@ export function layOut(figure, offered, room, scale, measure) {
   const pitch = Math.min(...columns.map((column) => (height - folded(column)) / column.tiles.length), LARGEST_TILE * scale * 1.35);
   const spare = room.width - left - right;
   const gaps = columns.length - 1;
-  const side = Math.floor(Math.max(12, Math.min(pitch - 4, LARGEST_TILE * scale, Math.max(22, spare / (gaps + 1) / 2.2))));
+  const side = Math.floor(Math.max(12, Math.min(pitch - 4, LARGEST_TILE * scale, Math.max(22, spare / (gaps + 1) / 2.8))));
   const fitting = Math.min(LARGEST_RESULT * scale, height - 2 * LINE * scale, spare * 0.36, spare - side - gaps * NARROWEST_COLUMN * 0.9);
   const result = figure.result ? Math.floor(Math.max(side * 2, fitting)) : side;
   const stride = Math.max(NARROWEST_COLUMN * scale, (spare - result) / gaps);
