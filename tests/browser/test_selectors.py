@@ -61,6 +61,11 @@ def test_each_of_streamlits_selectors_still_matches_something(page):
         settle(page)
         page.locator(".st-key-predict button").first.click()
         expect(page.get_by_test_id("stMetricValue")).to_be_visible()
+        page.keyboard.press("Escape")
+        page.locator(".st-key-share button").first.click()
+        page.get_by_role("tab", name="Report").click()
+        page.get_by_role("textbox", name="Your notes").press_sequentially("Half a thought")
+        expect(page.get_by_test_id("InputInstructions").first).to_be_attached()
         for address in ("compare?dataset=iris", "lessons?lesson=overshoot&view=projector"):
             visit(address)
             expect(player(page)).to_be_visible()
