@@ -76,7 +76,7 @@ def test_an_upload_predicts_and_its_saved_file_opens_for_somebody_else(server, n
     open_tool(owner, "predict", "Upload rows")
     owner.get_by_role("dialog").locator("input[type=file]").set_input_files(rows | {"buffer": b"=1+1\n2\n"})
     header, row = download(owner, "Download 1 prediction", tmp_path).read_text("utf-8-sig").splitlines()
-    assert header == '"\'=1+1","predicted_<b>x</b>"' and row.startswith("2,-3")
+    assert header == '"\'=1+1","predicted_<b>x</b>"' and row.startswith('"2",-3')
     press(owner, "Close")
     open_tool(owner, "share", "Saved file")
     saved = download(owner, "Save to a file", tmp_path)
