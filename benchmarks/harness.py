@@ -21,6 +21,7 @@ STREAMLIT = (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))
 # A name for loopback that a browser does not trust, as it does not trust a classroom's plain-HTTP address.
 CLASSROOM_HOST = "classroom.test"
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 40_000))
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
 @dataclass
@@ -117,10 +118,38 @@ def open_group(page: Page, name: str) -> None:
 
 def type_rate(page: Page, text: str) -> None:
     box = page.get_by_role("textbox", name="Exact rate")
-    box.fill(text)
+    box.clear()
+    box.press_sequentially(text)
     box.press("Enter")
     box.blur()
     settle(page)
+
+
+def rate_slider(page: Page) -> Locator:
+    return page.get_by_role("slider", name="Learning rate")
+
+
+def stop_at(page: Page, place: int) -> tuple[float, float]:
+    """Where on the page the rate slider has this stop."""
+    x, y = rate_slider(page).evaluate(
+        """(slider, place) => {
+            const box = slider.getBoundingClientRect(), thumb = 1.35 * parseFloat(getComputedStyle(slider).fontSize);
+            return [box.x + thumb / 2 + (box.width - thumb) * place / slider.max, box.y + box.height / 2];
+        }""",
+        place,
+    )
+    return x, y
+
+
+def swipe(page: Page, start: tuple[float, float], end: tuple[float, float], moves: int = 8) -> None:
+    """A real touch, which the browser may take for scrolling."""
+    tools = page.context.new_cdp_session(page)
+    for move in range(moves + 1):
+        x, y = (first + (last - first) * move / moves for first, last in zip(start, end, strict=True))
+        kind = "touchMove" if move else "touchStart"
+        tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        page.wait_for_timeout(30)
+    tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
 def upload(page: Page, name: str, content: bytes) -> None:

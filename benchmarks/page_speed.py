@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Browser, Page, expect
 
-from .harness import chromium, player, press, serving, settle
+from .harness import chromium, player, press, rate_slider, serving, settle, stop_at
 
 ROOT = "document.querySelector('[data-testid=player]')"
 COUNT_PICTURES = f"""seconds => new Promise(done => {{
@@ -49,6 +49,17 @@ WATCH_BLANKS = f"""() => {{
         requestAnimationFrame(look);
     }};
     look();
+}}"""
+# From each move of the rate slider to the refresh that has its preview, and whether that was of the whole run.
+WATCH_DRAG = f"""() => {{
+    window.answers = [];
+    {ROOT}.querySelector('.lab-rate-track input').addEventListener('input', event => {{
+        const rate = Number(event.target.getAttribute('aria-valuetext'));
+        const look = () => Number({ROOT}.dataset.preview) === rate
+            ? answers.push([performance.now() - event.timeStamp, {ROOT}.textContent.includes('whole run')])
+            : requestAnimationFrame(look);
+        requestAnimationFrame(look);
+    }});
 }}"""
 TIME_PAUSE = f"""() => new Promise(done => {{
     const began = performance.now();
@@ -124,9 +135,34 @@ def changes(page: Page, name: str) -> None:
     )
 
 
+def drag(page: Page, name: str, stops: int = 8) -> None:
+    """The pointer comes to the thumb, and half a second later drags it to the left at five stops a second."""
+    settle(page)
+    page.evaluate(WATCH_DRAG)
+    first = int(rate_slider(page).input_value())
+    page.mouse.move(*stop_at(page, first))
+    page.wait_for_timeout(500)
+    page.mouse.down()
+    for done, place in enumerate(range(first - 1, first - 1 - stops, -1), 1):
+        page.mouse.move(*stop_at(page, place))
+        page.wait_for_function("done => answers.length >= done", arg=done)
+        page.wait_for_timeout(200)
+    page.keyboard.press("Escape")
+    page.mouse.up()
+    waits, whole = zip(*page.evaluate("answers"), strict=True)
+    report(f"{name}: a dragged stop on screen, {sum(whole)} of {len(whole)} whole at once", list(waits))
+
+
+def dragged_tables(page: Page, url: str) -> None:
+    for name in ("line", "iris", "moons", "spirals", "digits"):
+        page.goto(f"{url}/?dataset={name}")
+        expect(player(page)).to_be_visible()
+        drag(page, name.capitalize())
+
+
 def pages(page: Page, name: str) -> None:
     card = page.locator(".st-key-card .stMarkdownBadge").first
-    player(page).locator(".lab-title").first.click()
+    page.locator(".st-key-header strong").click()
     report(f"{name}: End, until the diagnosis", [timed(lambda: page.keyboard.press("End"), card.wait_for)])
     for link, sign in (
         ("Data", ".st-key-distribution-robust .main-svg"),
@@ -179,6 +215,8 @@ def main() -> None:
         page.evaluate(WATCH_BLANKS)
         changes(page, "Spirals, while watching for blanks")
         print("Blank pictures: {} of {}".format(*page.evaluate("[blanks, looks]")))
+        report("Spirals, 2-8-8-1, CPU slowed 4x", [pictures(page, spirals, 4)], "pictures a second")
+        dragged_tables(page, server.url)
         for slowdown in (1, 4):
             report(
                 f"A four-way race, CPU slowed {slowdown}x",
@@ -191,6 +229,7 @@ def main() -> None:
         with large_table() as table:
             report("100,000 x 50: upload, until its chart", [time_upload(page, table)])
         settle(page)
+        drag(page, "100,000 x 50")
         changes(page, "100,000 x 50")
         pages(page, "100,000 x 50")
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .core.costs import CrossEntropy
+from .diagnosis.outcomes import OVERSHOOT
 from .runs.blocks import BLOCK_NUMBERS, outputs
 from .runs.building import first_parameters
 from .runs.inspection import scoring_gradient
@@ -250,8 +251,10 @@ def _best_moment(runs: Sequence[Run]) -> Work[tuple[int, int]]:
         if run.settings.patience and run.validation:
             # Early stopping answers with the weights that did best on the validation rows.
             step = int(np.nan_to_num(run.validation.costs[: len(costs) + 1], nan=np.inf).argmin())
-        moments.append((costs[min(step, len(costs) - 1)], index, step))
-    return min(moments)[1:]
+        leapt = len(runs) > 1 and bool(costs.max() > OVERSHOOT * max(costs[0], run.baseline))
+        moments.append((leapt, costs[min(step, len(costs) - 1)], index, step))
+    # A run that leapt may end lowest, but so far off that its frame would shrink the others' paths to a dot.
+    return min(moments)[2:]
 
 
 def _affordable_rows(run: Run, points: int) -> int:

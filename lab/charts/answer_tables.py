@@ -113,9 +113,7 @@ class RowByRow(Picture):
                 "written": True,
             }
             if self.classes:
-                palette = np.concatenate(
-                    [style.fade(style.series_color(i), np.array([0.3])) for i in range(len(self.classes))]
-                )
+                palette = np.concatenate([style.fade(own, np.array([0.3])) for own in self.colors])
                 grid |= {"names": self.classes, "palette": palette}
             else:
                 grid |= {"limit": [1], "palette": style.fade(color, np.array([0.14])), "digits": 5}

@@ -19,8 +19,8 @@ from . import rate_strip, style
 from .cost_axis import CostAxis
 from .cost_points import BUCKETS, MeasuredCosts, Points, recorded
 
-FAINT = "rgba(31,127,208,0.25)"
-VALIDATION, CLIPPED = style.PINK, style.VERMILION
+FAINT = "rgba({},{},{},0.25)".format(*bytes.fromhex(style.TRAIN[1:]))
+VALIDATION, CLIPPED = style.VALIDATION, "ink"
 # A run that ends before this share of its steps gets a shorter axis.
 EARLY_END = 0.8
 
@@ -87,8 +87,7 @@ class CostPanel(Panel):
         looks = (*self.looks, *self.beside.values())
         keys = [style.line_key(chart_text(look.name, 28), look.color, look.dash) for look in looks]
         if any(run.settings.clip_norm for run in self.runs):
-            color = "ink" if self.is_race else CLIPPED
-            keys.append(style.point_key(self.markup("chart.cost.clipped"), color, "diamond"))
+            keys.append(style.point_key(self.markup("chart.cost.clipped"), CLIPPED, "diamond"))
         title = self.markup("chart.cost.epoch" if self.clock.by_epochs else "chart.cost.step")
         margin = {"l": 62, "r": 14, "t": 26, "b": 38}
         return style.figure(

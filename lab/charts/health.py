@@ -18,7 +18,7 @@ SAMPLES = 120
 CHARTS = {"gradient": ("", 0, 1), "change": ("2", 1, 1), "spread": ("3", 0, 0), "idle": ("4", 1, 0)}
 ACROSS, UP = ([0, 0.44], [0.56, 1]), ([0, 0.4], [0.53, 0.93])
 # From the first hidden layer to the last. The output layer is drawn in ink.
-FIRST_COLOR, LAST_COLOR = np.array([146, 84, 222]), np.array([60, 190, 150])
+FIRST_COLOR, LAST_COLOR = (np.array(list(bytes.fromhex(color[1:]))) for color in (style.PINK, style.OLIVE))
 MOST_TICKS = 4
 
 

@@ -90,7 +90,7 @@ class Contours(GroundPanel):
         ground, land, clock = self.ground, self.ground.land, Clock([own.track.run for own in frames])
         marks, captions = [self._tint()], [ground.verdict().sentence(self.language)] * len(frames[0].steps)
         for index, path in ground.paths.items():
-            own, color = frames[index], style.series_color(index)
+            own, color = frames[index], style.path_color(index, len(frames))
             steps, points = path.through(own)
             line, here = drawable(land, points), own.parameters[:, path.pair].astype(np.float64)
             edge, outside = pulled_in(land, here, 1)

@@ -55,7 +55,7 @@ class Relief(GroundPanel):
             heights = np.full(len(points), np.nan)
             heights[inside] = _heights(land, points[inside])
             x, y, z = as_lists(np.where(inside, [*points.T, heights], np.nan))
-            color = style.series_color(index)
+            color = style.path_color(index, len(frames))
             look = {"type": "scatter3d", "hoverinfo": "skip", "showlegend": False}
             traces += [
                 look | {"x": x, "y": y, "z": z, "mode": "lines", "line": {"color": color, "width": 5}},

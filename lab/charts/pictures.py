@@ -29,6 +29,7 @@ class Picture(Panel):
         super().__init__(self.code, f"{self.topic}.{self.code}", language)
         self.track, self.run, self.transform = track, track.run, track.run.prepared.transform
         self.classes = [str(label) for label in self.run.data.classes]
+        self.colors = style.class_colors(len(self.classes))
         self.parts = [
             (name, rows) for name, rows in (("training", track.train), ("test", track.test)) if rows
         ]
@@ -115,7 +116,7 @@ class Regions(Picture):
         x0, x1 = np.meshgrid(left + (right - left) * centers, top + (bottom - top) * centers)
         self.grid = self.transform.scaled_inputs(np.column_stack([x0.ravel(), x1.ravel()]))
         shades = [
-            style.fade(color, np.linspace(0.08, 0.45, SHADES)) for color in style.SERIES[: len(self.classes)]
+            style.fade(color, np.linspace(0.08, 0.45, SHADES)) for color in self.colors[: len(style.CLASSES)]
         ]
         self.palette = np.concatenate([*shades, np.zeros((1, 4), np.uint8)])
         self.effort = self.run.model.effort(GRID_SIDE**2) / 3
@@ -126,7 +127,7 @@ class Regions(Picture):
             rows = rows.sample(MOST_POINTS)
             for index, label in enumerate(self.classes):
                 x0, x1 = self.raw_inputs(rows)[rows.actual == index].T
-                trace = self.scatter(part, x0, x1, style.series_color(index), chart_text(label, 12))
+                trace = self.scatter(part, x0, x1, self.colors[index], chart_text(label, 12))
                 traces.append(trace | {"showlegend": part == "training" and len(self.classes) <= 6})
         if self.track.test:
             traces.append(style.point_key(self.markup("chart.test_rows"), "ink", "diamond-open"))
@@ -144,7 +145,7 @@ class Regions(Picture):
                     np.full_like(z[:, 0], -np.inf),
                 )
                 for index in range(1, len(self.classes)):
-                    winner[z[:, index] > best] = index % len(style.SERIES)
+                    winner[z[:, index] > best] = index % len(style.CLASSES)
                     best, second = (
                         np.maximum(best, z[:, index]),
                         np.maximum(second, np.minimum(best, z[:, index])),

@@ -12,7 +12,11 @@ from . import style
 
 MOST_POINTS = 300
 HEIGHT = 250
-_LOOKS = {"train": (style.TRAIN, "solid"), "validation": (style.GREEN, "dot"), "test": (style.TEST, "dash")}
+_LOOKS = {
+    "train": (style.TRAIN, "solid"),
+    "validation": (style.VALIDATION, "dot"),
+    "test": (style.TEST, "dash"),
+}
 
 
 def figure(judged: Sequence[Judged], threshold: float, language: str) -> dict[str, Any]:

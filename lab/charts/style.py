@@ -7,13 +7,27 @@ import numpy as np
 # After Okabe and Ito's palette.
 BLUE, ORANGE, GREEN, PINK, SKY, VERMILION = "#1f7fd0", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"
 GREY, GRID = "#8a93a0", "rgba(138,147,160,0.22)"
-TRAIN, TEST, FAILURE = BLUE, ORANGE, "#d6246e"
-SERIES = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, "#8d6bd1", "#b5a800", "#8c6d4f", GREY)
+VIOLET, OLIVE, BROWN, TEAL = "#8257d6", "#b5a800", "#8c6d4f", "#17b0c4"
+# On the screen of one run, each colour has one meaning. Blue and orange are kept for signs: see SIGNED.
+TRAIN, TEST, VALIDATION, FAILURE = VIOLET, GREEN, BROWN, "#d6246e"
+# Two classes are the two signs of the model's one output. The last ones come into use only with many classes.
+TWO_CLASSES, CLASSES = (ORANGE, BLUE), (PINK, OLIVE, TEAL, VERMILION, GREY, SKY, BROWN, ORANGE, BLUE, GREEN)
+# For the runs of a race, whose screen has no signs, classes or test rows. Green would pass for a verdict.
+SERIES = (BLUE, ORANGE, PINK, TEAL, BROWN, OLIVE)
 DASHES = {"solid": [], "dash": [7, 4], "dot": [2, 3], "dashdot": [8, 3, 2, 3], "longdash": [13, 5]}
 
 
 def series_color(index: int) -> str:
     return SERIES[index % len(SERIES)]
+
+
+def class_colors(count: int) -> list[str]:
+    return list(TWO_CLASSES) if count == 2 else [CLASSES[index % len(CLASSES)] for index in range(count)]
+
+
+def path_color(index: int, runs: int) -> str:
+    """A lone run's path has the colour of its training cost."""
+    return TRAIN if runs == 1 else series_color(index)
 
 
 def fade(color: str, opacities: np.ndarray) -> np.ndarray:

@@ -57,7 +57,7 @@ def test_back_is_undo_even_for_a_control_in_a_closed_group(server, page):
     page.goto(server.url + "/?dataset=iris&steps=120")
     at_step(page, 0)
     open_group(page, "training")
-    steps = page.get_by_role("spinbutton", name="Steps")
+    steps = page.get_by_role("spinbutton", name="Steps", exact=True)
     expect(steps).to_have_value("120")
     steps.fill("77")
     steps.press("Enter")

@@ -164,3 +164,9 @@ def test_with_early_stopping_the_slice_is_through_the_weights_that_answer():
     run = run_of("wine", validation_fraction=0.2, patience=3, learning_rate=3, steps=5000)
     step = survey(run).held_at[1]
     assert step == run.final_step < run.last_step < 5000
+
+
+def test_a_shared_slice_follows_a_steady_run_and_not_one_that_leapt():
+    steady, leaping = runs = [run_of("wine", learning_rate=rate) for rate in (0.1, 100)]
+    assert leaping.cost[-1] < steady.cost[-1]
+    assert finish(surveying(runs, telling_pair(steady))).held_at[0] == 0

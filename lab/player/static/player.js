@@ -59,6 +59,7 @@ export class Player {
     const { root, scene, look } = this;
     root.style.setProperty("--reserve", `${scene.reserve}px`);
     root.style.setProperty("--scale", scene.scale);
+    root.classList.toggle("lab-large", scene.scale > 1);
     const { paper } = look;
     Object.assign(look, lookOf(root), { labels: scene.labels, scale: scene.scale });
     if (paper && paper !== look.paper) for (const slot of this.slots) slot.chart.replot();

@@ -36,13 +36,18 @@ export class RateControl {
     slider.onpointerup = () => this.release();
     // The finger went on to scroll the page.
     slider.onpointercancel = () => this.giveUp();
-    slider.onkeydown = ({ key }) => (key === "Escape" ? this.giveUp() : key === "Enter" && this.release());
+    slider.addEventListener("keydown", ({ key }) => this.pressed(key, () => this.release()));
     slider.onpointerenter = slider.onfocus = () => this.lookAhead();
     slider.onpointerleave = slider.onblur = () => this.held || this.previews.rest();
     box.onfocus = () => box.select();
     box.oninput = () => (this.typing = true);
     box.onblur = () => this.typed();
-    box.onkeydown = ({ key }) => (key === "Escape" ? this.giveUp() : key === "Enter" && this.typed());
+    box.addEventListener("keydown", ({ key }) => this.pressed(key, () => this.typed()));
+  }
+
+  pressed(key, confirm) {
+    if (key === "Escape") this.giveUp();
+    if (key === "Enter") confirm();
   }
 
   describe(scene) {

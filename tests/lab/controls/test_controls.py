@@ -34,7 +34,11 @@ def after(name, control, value, **changes):
 
 def test_every_setting_has_a_control_where_it_matters():
     made = {"rate_changes": ((5, 0.1),), "weight_edits": ((1, 0, 1.0),), "start": [([[1.0]], [0.0])]}
-    offered = {*controls_of("line", optimizer="adam", schedule="step", **made), *controls_of("moons")}
+    brought = {"two_outputs": True, "conventions": "keras"}
+    offered = {
+        *controls_of("line", optimizer="adam", schedule="step", **made),
+        *controls_of("moons", **brought),
+    }
     named = {name.partition(".")[0] for name in offered} | {*IN_THE_OPEN, "start_norms"}
     assert {one.name for one in fields(Settings)} <= named
     assert {f"hidden.0.{one.name}" for one in fields(Dense)} <= offered

@@ -1,0 +1,72 @@
+"""The Playground in small windows, and without a mouse."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.harness import PHONE, open_group, player, settle
+
+LAB_NAN = "/?dataset=lab_softmax&learning_rate=1.5"
+MOST_TABS_TO_A_GROUP = 16
+
+
+def ended(server, page, address=LAB_NAN):
+    page.goto(server.url + address)
+    expect(player(page)).to_have_attribute("data-step", "0")
+    page.keyboard.press("End")
+    expect(page.locator(".st-key-card .stMarkdownBadge")).to_be_visible()
+    settle(page)
+
+
+@pytest.mark.parametrize("size", [(1366, 650), (820, 1180)])
+def test_the_charts_and_the_fix_are_in_view_and_settings_cover_neither(server, new_page, size):
+    ended(server, page := new_page(viewport=dict(zip(("width", "height"), size, strict=True))))
+    expect(page.get_by_role("button", name="Apply the fix")).to_be_in_viewport(ratio=1)
+    expect(player(page)).to_be_in_viewport(ratio=1)
+    open_group(page, "training")
+    charts, group = player(page).bounding_box(), page.locator(".st-key-group-training").bounding_box()
+    assert group["x"] + group["width"] <= charts["x"] or group["y"] >= charts["y"] + charts["height"]
+
+
+def test_on_a_phone_the_verdict_is_one_tap_away(server, new_page):
+    ended(server, page := new_page(**PHONE))
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    page.get_by_role("button", name="Blew up").tap()
+    expect(page.get_by_role("button", name="Apply the fix")).to_be_in_viewport(ratio=1)
+
+
+def test_the_keyboard_alone_changes_a_setting(server, page):
+    page.goto(server.url + "/?dataset=line")
+    expect(player(page)).to_be_visible()
+    settle(page)
+    heading, presses = page.locator(".st-key-group-training summary"), 0
+    while not heading.evaluate("node => node === document.activeElement"):
+        page.keyboard.press("Tab")
+        assert (presses := presses + 1) <= MOST_TABS_TO_A_GROUP
+    page.keyboard.press("Enter")
+    expect(steps := page.get_by_role("spinbutton", name="Steps", exact=True)).to_be_visible()
+    for _ in range(2):  # its help, and then its box
+        page.keyboard.press("Tab")
+    page.keyboard.type("70")
+    page.keyboard.press("Enter")
+    expect(player(page)).to_contain_text("Step 0 of 70")
+    expect(steps).to_be_focused()
+
+
+def test_the_verdict_is_announced_and_the_fix_plays_and_hands_on_the_focus(server, page):
+    ended(server, page)
+    expect(page.get_by_role("status").filter(has_text="Blew up")).to_be_attached()
+    page.get_by_role("button", name="Apply the fix").press("Enter")
+    expect(page.get_by_role("button", name="Pause", exact=True)).to_be_focused()
+
+
+def test_a_change_of_steps_does_not_play(server, page):
+    ended(server, page, "/?dataset=line&steps=50")
+    open_group(page, "training")
+    page.get_by_role("spinbutton", name="Steps", exact=True).fill("90")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("steps=90"))
+    expect(player(page)).to_contain_text("Step 50 of 90")
+    page.wait_for_timeout(400)
+    expect(player(page)).to_contain_text("Step 50 of 90", timeout=1)
