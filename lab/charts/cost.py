@@ -20,7 +20,7 @@ from .cost_axis import CostAxis
 from .cost_points import BUCKETS, MeasuredCosts, Points, recorded
 
 FAINT = "rgba({},{},{},0.25)".format(*bytes.fromhex(style.TRAIN[1:]))
-VALIDATION, CLIPPED = style.VALIDATION, "ink"
+VALIDATION, CLIPPED = style.VALIDATION, style.GREY
 # A run that ends before this share of its steps gets a shorter axis.
 EARLY_END = 0.8
 
@@ -54,7 +54,7 @@ class CostPanel(Panel):
         self.clock, self.strip = Clock(self.runs), rate_strip.RateStrip(self.runs)
         self.unit = 1.0 if self.is_race else lead.cost_unit
         self.training = [MeasuredCosts(run, run.prepared.train) for run in self.runs]
-        test = None if self.is_race else lead.prepared.test
+        test = None if self.is_race or not tracks[0].test else lead.prepared.test
         self.test = MeasuredCosts(lead, test) if test else None
         is_alike = ghost is not None and are_comparable([lead, ghost])
         self.ghost = MeasuredCosts(ghost, ghost.prepared.train) if ghost and is_alike else None
