@@ -51,7 +51,7 @@ class DiagramPanel(Picture):
     def _sketcher(self) -> Sketcher:
         """Without rows there are no spreads, and no picture ends at a row's own value."""
         count = len(self.transform.encoder.plain)
-        if count > 2:
+        if count > 2 or self.transform.encoder.categories:
             return Sketcher("spread" if self.with_rows else "none")
         kind: Kind = "plane" if count == 2 else "curve"
         if self.with_rows:
