@@ -23,6 +23,7 @@ from .diagram_layout import DiagramLayout, Tile
 from .names import parameter_name, unit_name, weight_units
 from .pictures import MOST_POINTS, Picture
 from .unit_pictures import SIDES, Kind, Size, Sketcher
+from .weights import largest_size
 
 # Their outputs lie between -1 and 1. Any other unit is drawn up to its own largest output.
 BOUNDED = ("tanh", "sigmoid")
@@ -40,7 +41,7 @@ class DiagramPanel(Picture):
         self.x = {size: self._inputs(size) for size in SIDES["plane"]}
         # One output is the model's whole answer, so it is drawn large, with the rows.
         self.has_result = self.has_grid and model.outputs == 1
-        low, high = style.padded(self.rows.y.astype(np.float64), 0.1)
+        low, high = style.padded(self.rows.y.astype(np.float64), 0.1) if with_rows else _bulk(self.rows.y)
         self.middle, self.reach = (low + high) / 2, (high - low) / 2
         self.first_size = float(self._largest(self.run.parameters(0)[None], 0)[0]) or 1.0
         self.effort = model.effort(len(self.rows) + self.has_grid * self.x["result"].shape[1]) / 2
@@ -56,8 +57,7 @@ class DiagramPanel(Picture):
         kind: Kind = "plane" if count == 2 else "curve"
         if self.with_rows:
             return Sketcher(kind, tuple(self.input_range(column) for column in range(count)))
-        lines = self.raw_inputs(self.rows).T
-        return Sketcher(kind, tuple(style.padded(x.mean() + np.array([-2, 2]) * x.std()) for x in lines))
+        return Sketcher(kind, tuple(map(_bulk, self.raw_inputs(self.rows).T)))
 
     def _inputs(self, size: Size) -> np.ndarray:
         return self.transform.scaled_inputs(self.sketcher.points(size)) if self.has_grid else self.rows.x
@@ -210,7 +210,7 @@ class DiagramPanel(Picture):
     def _largest(self, parameters: np.ndarray, least: float) -> np.ndarray:
         """The size of the thickest wire. It never falls below the first, so that shrinking shows."""
         weights = parameters[:, [wire.place for wire in self.layout.wires if wire.source is not None]]
-        return np.abs(weights).max(axis=1, initial=least, where=np.isfinite(weights))
+        return np.maximum(largest_size(weights), least)
 
     def _failing_gradients(self, own: Frames) -> np.ndarray:
         """frames x size. A gradient is worked out only where the next cost is not known to be finite."""
@@ -249,3 +249,8 @@ class DiagramPanel(Picture):
             code = "network.broken.outputs" if units.any() else "network.broken.gradients"
             return self.words(code, count=gradients, total=len(parameters))
         return ""
+
+
+def _bulk(values: np.ndarray) -> list[float]:
+    """A range that holds most of the values, and gives away neither the smallest nor the largest."""
+    return style.padded(values.mean(dtype=np.float64) + np.array([-2, 2]) * values.std(dtype=np.float64))

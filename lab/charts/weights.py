@@ -51,7 +51,7 @@ class WeightsPanel(Panel):
         self.bottom = self.bias_bottom * 1.13
         # A scale that always followed a model's only weight would never show that weight change.
         self.first_size = max(
-            float(_largest(run.parameters(0)[None, : run.model.linear_size])[0]),
+            float(largest_size(run.parameters(0)[None, : run.model.linear_size])[0]),
             float(run.model.size <= FEW_WEIGHTS),
         )
         self.effort = min(run.model.size, MOST_CELLS_A_SIDE**2 * len(self.spans)) * 5e-8
@@ -93,7 +93,7 @@ class WeightsPanel(Panel):
             layers[0].reshape(len(flat), -1) if self.has_references else flat[:, : self.run.model.linear_size]
         )
         # Weights keep at least their first scale, so that shrinking shows as fading.
-        limit = np.maximum(_largest(shown), 0 if self.needs_gradients else self.first_size)
+        limit = np.maximum(largest_size(shown), 0 if self.needs_gradients else self.first_size)
         limit[limit == 0] = 1
         look = {"kind": "grid", "palette": style.SIGNED, "limit": PerFrame(limit), "written": True}
         marks: list[Mark] = []
@@ -194,7 +194,7 @@ class WeightsPanel(Panel):
         return units if self.run.model.size == 2 else f"{units}\n{self.words('chart.weights.about_weights')}"
 
 
-def _largest(flat: np.ndarray) -> np.ndarray:
+def largest_size(flat: np.ndarray) -> np.ndarray:
     return np.abs(flat).max(axis=1, initial=0, where=np.isfinite(flat))
 
 
