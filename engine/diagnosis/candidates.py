@@ -27,8 +27,8 @@ def candidate_rates(data: Dataset, settings: Settings) -> list[float]:
     limit = stable_rate(data, replace(settings, hidden=()))
     rows = prepare(data, settings).train
     if limit is None:
-        spread = float(rows.y.std())
-        rates = [*ADAPTIVE_RATES, *([spread / 100, spread / 10] if WIDE_TARGET < spread < math.inf else [])]
+        spread = float(np.nan_to_num(rows.y).std(dtype=np.float64))
+        rates = [*ADAPTIVE_RATES, *([spread / 100, spread / 10] if spread > WIDE_TARGET else [])]
     elif settings.hidden:
         top = min(limit, 1.0) * (NETWORK_TOP if settings.optimizer == "sgd" else NETWORK_TOP_WITH_MOMENTUM)
         rates = [top * share for share in NETWORK_SHARES]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from ..data.remedies import DataChange
-from ..messages import Message
+from ..messages import InputError, Message
 from ..settings import Settings
 from ..wording import describe_setting
 from ..work import Work, part
@@ -37,7 +37,10 @@ def with_fix(diagnosis: Diagnosis, case: Case) -> Work[Diagnosis]:
     run = case.run
     offers = yield from part(_offers(case), 0, 0.3)
     candidates = [trial.settings for trial in offers if case.data_fix or trial.settings != run.settings]
-    data = case.data_fix.tried_on(run.data)
+    try:
+        data = case.data_fix.tried_on(run.data)
+    except InputError as refusal:
+        return replace(diagnosis, fix_message=Message("diagnosis.fix.refused", refusal=refusal))
     settings = yield from part(first_that_holds(data, candidates), 0.3, 0.5)
     if settings is None:
         first = case.causes[0]

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...runs.inspection import hidden_outputs
+from ...health import UNIT_ROWS, Condition, conditions, unit_stages
+from ...runs.inspection import forward_pass
 from ...runs.run import Run
 from ...settings import Dense
 from ...work import Work
@@ -13,9 +14,8 @@ from ..findings import Cause
 from ..outcomes import FAR_LOWER
 from ..trials import MOST_ROWS
 
-SEEN_ROWS = 500
-# A unit that fires on fewer rows than the first share is dead. A layer with the second share dead is a suspect.
-SILENT, MOSTLY_DEAD = 0.02, 0.5
+# A layer with this share of its units dead is a suspect.
+MOSTLY_DEAD = 0.5
 # A cost that rose to this many times its start has thrown the weights far out.
 THROWN = 5
 # A first layer whose gradient is this share of the last one's hardly learns.
@@ -89,14 +89,10 @@ def _was_thrown(run: Run) -> bool:
 
 
 def _deadest_layer(run: Run, step: int | None) -> tuple[int, int, int] | None:
-    """(layer, dead, units) for the ReLU layer with the largest share of dead units, if that makes it a suspect."""
+    """(layer, dead, units) for the layer with the largest share of dead units, if that makes it a suspect."""
     if not any(layer.activation == "relu" for layer in run.settings.hidden):
         return None
-    outputs = hidden_outputs(run.model, run.parameters(step), run.prepared.train.sample(SEEN_ROWS).x)
-    counts = [
-        (number, int(((output > 0).mean(axis=1) < SILENT).sum()), len(output))
-        for number, (output, layer) in enumerate(zip(outputs, run.settings.hidden, strict=True), 1)
-        if layer.activation == "relu" and np.isfinite(output).all()
-    ]
-    worst = max(counts, key=lambda count: count[1] / count[2], default=None)
-    return worst if worst and worst[1] >= MOSTLY_DEAD * worst[2] else None
+    stages = forward_pass(run.model, run.parameters(step), run.prepared.train.sample(UNIT_ROWS).x)
+    dead = [conditions(stage) == Condition.DEAD for stage in unit_stages(stages)[:-1]]
+    number, worst = max(enumerate(dead, 1), key=lambda layer: layer[1].mean())
+    return (number, int(worst.sum()), len(worst)) if worst.mean() >= MOSTLY_DEAD else None

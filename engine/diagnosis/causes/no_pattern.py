@@ -8,7 +8,7 @@ from ...work import Work
 from ..case import Case
 from ..comparing import CLEAR, gain
 from ..findings import Cause
-from ..outcomes import FAR_LOWER, LIKE_GUESSING
+from ..outcomes import LIKE_GUESSING
 from ..trials import Trial
 from ..yardsticks import careful, larger
 
@@ -16,8 +16,6 @@ from ..yardsticks import careful, larger
 LUCK_IN_ROWS = 5
 # Weight decay that lets a faint signal show through many inputs.
 FAINT_SIGNAL_PENALTIES = (0.0, 0.3, 3.0)
-# With this many rows for each weight, a model cannot memorize them.
-ROWS_A_WEIGHT = 10
 # A fit is beyond chance by this many standard deviations. With fewer rows for each input, that cannot be told.
 FAR_FROM_CHANCE, ROWS_AN_INPUT = 3, 3
 
@@ -25,8 +23,9 @@ FAR_FROM_CHANCE, ROWS_AN_INPUT = 3, 3
 def nothing_learned(case: Case) -> Work[None]:
     """Neither this model, nor a restrained one, nor a larger one beats guessing on rows that it has not seen."""
     run, own = case.run, case.own
-    cannot_memorize = run.model.size * ROWS_A_WEIGHT < len(run.prepared.train)
-    if (cannot_memorize and own.left < 1 - FAR_LOWER) or _beats_guessing_on_test_rows(case):
+    # A model gains about this much on its own rows by chance. Far more is real, though a sample may not show it.
+    by_chance = run.model.size / len(run.prepared.train)
+    if own.left < LIKE_GUESSING - FAR_FROM_CHANCE * by_chance or _beats_guessing_on_test_rows(case):
         return
     if not case.trials.can_hold_out:
         return
