@@ -79,10 +79,6 @@ TUNING = [
     RealTable("modeldata/concrete", "compressive_strength"),
     RealTable("carData/Prestige", "prestige"),
     RealTable("AER/CPS1985", "wage"),
-]
-
-# Set aside before any tuning. Whoever tunes on one of these moves it up, and puts a new table in its place.
-HELD_OUT = [
     RealTable("ames.csv", "SalePrice"),
     RealTable("diabetes.arff", "class"),
     RealTable("glass.data", "column 11", ("column 1",), "classification"),
@@ -99,4 +95,22 @@ HELD_OUT = [
     RealTable("AER/CASchools", "math", ("district", "school", "county", "read")),
     RealTable("modeldata/credit_data", "Status"),
     RealTable("openintro/bdims", "wgt"),
+]
+
+# Nothing was tuned on these. Whoever mends a fault that one of them shows moves it up, and adds a new table here.
+HELD_OUT = [
+    RealTable("ISLR/Wage", "wage", ("logwage", "region")),
+    RealTable("carData/Mroz", "lfp"),
+    RealTable("modeldata/Sacramento", "price"),
+    RealTable("mosaicData/SaratogaHouses", "price"),
+    RealTable("DAAG/possum", "totlngth", ("case",)),
+    RealTable("Stat2Data/Hawks", "Species", ("CaptureTime", "ReleaseTime", "BandNumber")),
+    RealTable("AER/HMDA", "deny"),
+    RealTable("MASS/cats", "Hwt"),
+    RealTable("carData/Chile", "vote"),
+    RealTable("Ecdat/Diamond", "price"),
+    RealTable("modeldata/two_class_dat", "Class"),
+    RealTable("datasets/quakes", "mag"),
+    RealTable("DAAG/ais", "sex", ("sport",)),
+    RealTable("datasets/faithful", "eruptions"),
 ]

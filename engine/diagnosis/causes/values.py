@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from ...data.remedies import DataChange
+from ...messages import format_number
+from ...wording import DIGITS
 from ...work import Work
 from ..case import Case
 from ..comparing import CLEAR, CLOSE, gain
@@ -28,7 +30,7 @@ def missing_value_code(case: Case) -> Work[None]:
             "missing_value_code",
             "evidence" if len(codes) == 1 else "several",
             column=plainest.column,
-            value=plainest.value,
+            value=format_number(plainest.value, DIGITS),
             rows=len(plainest.rows),
             least=low,
             most=high,
