@@ -56,6 +56,14 @@ def speed() -> None:
         name: engine.train(engine.BuiltIn(name).load(), settings)
         for name, settings in STARTING_SETTINGS.items()
     }
+    deep = (engine.Dense(8, "sigmoid"),) * 5
+    for name, change in (
+        ("spirals", {"hidden": deep}),
+        ("spirals", {"l2": 1}),
+        ("digits", {"learning_rate": 500}),
+    ):
+        settings = STARTING_SETTINGS[name].changed(**change)
+        runs[f"{name}, bad {next(iter(change))}"] = engine.train(engine.BuiltIn(name).load(), settings)
     large = engine.Dataset.from_frame(cases.table(np.random.default_rng(0), 0, rows=100_000, inputs=50), "y")
     runs["100,000 x 50, rate too high"] = engine.train(large, engine.Settings(learning_rate=5))
     for name, run in runs.items():

@@ -33,9 +33,11 @@ def candidate_rates(data: Dataset, settings: Settings) -> list[float]:
         top = min(limit, 1.0) * (NETWORK_TOP if settings.optimizer == "sgd" else NETWORK_TOP_WITH_MOMENTUM)
         rates = [top * share for share in NETWORK_SHARES]
     elif data.classes:
-        rates = [limit * share for share in CLASS_SHARES] + [*USUAL_RATES] * (limit < TINY_LIMIT)
+        rates = [limit * share for share in CLASS_SHARES]
     else:
         rates = [limit * share for share in REGRESSION_SHARES]
+    if limit is not None and data.classes and limit < TINY_LIMIT:
+        rates += USUAL_RATES
     if limit is not None and settings.batch_size and not data.classes:
         # The limit holds for the mean of all rows. A batch with the steepest row in it has a lower one.
         steepest = float(np.square(np.nan_to_num(rows.x), dtype=np.float64).sum(axis=0).max())

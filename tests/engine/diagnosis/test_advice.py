@@ -78,6 +78,11 @@ def test_layers_that_do_well_at_another_rate_are_not_too_simple():
     assert again.settings.hidden == built_in("moons")[1].hidden
 
 
+def test_an_outlier_does_not_confine_a_network_to_tiny_rates():
+    diagnosis, again = diagnosed(*built_in("outlier", hidden=(Dense(8, "sigmoid"),) * 5))
+    assert diagnosis.causes[0] == "vanishing_gradient" and diagnosis.fix.steps == 500 and score(again) >= 0.85
+
+
 def test_own_code_is_told_of_the_unscaled_target_and_of_a_rate_that_works():
     checks = finish(own_code_checks(*built_in("plane", hidden=(Dense(5),))))
     assert {check.name for check in checks if check.failed} - {"unscaled"} == {"unscaled_target"}
