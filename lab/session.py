@@ -19,7 +19,12 @@ from .files import Files, SecondFile, SecondUse, UploadedFile, check_room, neede
 from .memory import Memory
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from engine import Table
+
+    from .lessons.lesson import Lesson
+    from .lessons.progress import Answer
 
 Result = TypeVar("Result")
 
@@ -42,6 +47,9 @@ class Session:
     files: Files = field(default_factory=Files)
     second_files: dict[SecondUse, SecondFile] = field(default_factory=dict)
     memory: Memory = field(default_factory=Memory)  # a server's sessions share one
+    lesson_folder: Path | None = None  # a teacher's lessons, served beside the built-in ones
+    lessons: dict[str, Lesson] = field(default_factory=dict)  # opened from files, by slug
+    progress: dict[str, Answer] = field(default_factory=dict)  # a copy of what the browser keeps
     promised_bytes: int = 0  # room that is kept for a file while it is being opened
 
     def in_turn(self, action: Callable[[], Result]) -> Result:

@@ -15,6 +15,7 @@ from lab.sharing import is_loopback, link_form, query_of
 from . import components, navigation, report_dialog, saving, state, uploads
 from .controls import tools
 from .datapage import tasks
+from .lessons import teachers
 from .reopening import open_saved
 from .text import language, plain, t
 from .visitors import visitor
@@ -40,6 +41,8 @@ def _link(experiments: Sequence[Experiment], is_race: bool) -> None:
     st.markdown(t("sharing.link.about_race" if is_race else "sharing.link.about"))
     form = link_form(address, query_of(experiments, is_race), state.query(), language())
     components.mount("link", "share-link", form)
+    if not is_race:
+        teachers.offer_starter(experiments[0])
     if isinstance(source, Upload):
         st.info(t("sharing.link.no_data_upload", file=source.file), icon=":material/lock:")
     if is_loopback(address):

@@ -1,43 +1,46 @@
-"""The list of lessons: the lecture in its order, and the extras."""
+"""The list of lessons by week, with the student's progress."""
 
 import streamlit as st
 
-from lab.lessons.course import LESSONS
-from lab.lessons.lesson import Lesson
+from lab.lessons import contents
 
-from ..text import t
-from .place import Place, go
+from ..text import literal, say, t
+from ..visitors import visitor
+from . import hand_in, teachers
+from .moving import go
 
-
-def heading(lesson: Lesson) -> str:
-    # A number and a dot would start a Markdown list.
-    return f"\u2060{LESSONS.index(lesson) + 1}. {t(f'lessons.{lesson.slug}.title')}"
+WEEKS_A_ROW = 3
 
 
 def draw() -> None:
-    lecture, extras = st.columns([3, 2], gap="large")
-    with lecture:
-        st.subheader(t("lessons.list.lecture"), anchor=False)
-        st.markdown(t("lessons.list.about_lecture"))
+    weeks = contents.weeks(visitor())
+    label, place = contents.way_in(weeks)
+    with st.container(key="lessons-top", horizontal=True, vertical_alignment="center"):
         st.button(
-            t("lessons.list.start"),
-            type="primary",
-            icon=":material/school:",
-            on_click=go,
-            args=(Place(LESSONS[0]),),
+            say(label), type="primary", icon=":material/school:", key="way-in", on_click=go, args=(place,)
         )
-    with extras:
-        st.subheader(t("lessons.list.extras"), anchor=False)
-        st.markdown(t("lessons.list.about_extras"))
-    for lesson in LESSONS:
-        with (lecture if lesson.in_lecture else extras).container(
-            key=f"listed-{lesson.slug}", border=True, horizontal=True, vertical_alignment="center"
-        ):
+        st.markdown(t("lessons.list.about"), width="stretch")
+        hand_in.tool()
+    for first in range(0, len(weeks), WEEKS_A_ROW):
+        for column, week in zip(st.columns(WEEKS_A_ROW, gap="medium"), weeks[first:], strict=False):
+            with column.container(gap="xxsmall", key=f"week-{weeks.index(week)}"):
+                st.subheader(say(week.title), anchor=False)
+                for entry in week.entries:
+                    _entry(entry)
+    teachers.tools()
+
+
+def _entry(entry: contents.Entry) -> None:
+    slug, parts = entry.place.lesson.slug, len(entry.place.lesson.parts)
+    with st.container(key=f"listed-{slug}", border=True, gap=None):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            label = f"**{literal(entry.heading)}**"
             st.button(
-                f"**{heading(lesson)}**",
-                type="tertiary",
-                key=f"open-{lesson.slug}",
-                on_click=go,
-                args=(Place(lesson),),
+                label, type="tertiary", key=f"open-{slug}", on_click=go, args=(entry.place,), width="stretch"
             )
-            st.markdown(t(f"lessons.{lesson.slug}.summary"), width="content")
+            if entry.done == parts:
+                st.badge(t("lessons.list.done"), icon=":material/check:", color="green")
+            elif entry.done:
+                st.badge(t("lessons.list.progress", done=entry.done, parts=parts))
+        if entry.summary:
+            st.caption(literal(entry.summary))

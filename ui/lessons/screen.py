@@ -1,73 +1,76 @@
-"""The one renderer: any stage of any lesson, on a student's screen or on the projector."""
+"""Lays out any part of any lesson, on a student's screen or on the projector."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from engine import InputError, Run
-from lab.charts.cost import CostPanel
-from lab.charts.weights import WeightsPanel
-from lab.controls import rate
-from lab.lessons.lesson import Challenge, Question
-from lab.player import events, single_run
-from lab.player.panel import Track
-from lab.player.show import Show, Slot
+from engine import InputError
+from lab.lessons import contents, controls, narration, shows
+from lab.lessons.lesson import Challenge
+from lab.lessons.place import Place
+from lab.player import events
 
-from .. import player, playground, state
-from ..text import language, plain, t
+from .. import jobs, player, playground, state
+from ..controls import fields
+from ..text import literal, say, t
 from ..visitors import visitor
-from . import contents, controls, narration, sources
-from .place import Place, edit, go
+from . import sources, words
+from .moving import edit, go
 
 KEY = "lesson-player"
-# Pixels of the window that the player leaves to the rest of the page.
-RESERVE, PROJECTOR_RESERVE = 250, 166
+# Pixels of the window that the player leaves to the rest of the page, and to a row of controls above it.
+RESERVE, PROJECTOR_RESERVE, CONTROLS_RESERVE = 175, 180, 84
+CONTROL_WIDTH = 210
 
 
 def draw(place: Place) -> None:
-    projector = state.is_projector()
+    projector, rows = state.is_projector(), controls.rows(visitor(), place.part, place.edits)
+    # A challenge is about its controls, so there they stay in view.
+    is_folded = projector and not isinstance(place.part, Challenge)
     _title_bar(place)
     with st.container(key="lesson-projected" if projector else "lesson-body"):
-        words, live = st.columns([1, 1.9], gap="medium")
+        beside, live = st.columns([1, 1.9], gap="medium")
     with live:
-        if not projector:
-            controls.draw(place)
-        ended = _play(place)
-        if projector:
-            _tucked_away(place)
-        else:
-            sources.draw(place)
-    with words.container(key="lesson-words", gap="xsmall"):
-        stage, facts = place.stage, narration.own_facts(place.stage)
-        if facts and isinstance(stage, Question):
-            narration.question(place, stage, facts, ended)
-        if facts and isinstance(stage, Challenge):
-            narration.challenge(place, stage, facts, ended)
-        _onward(place, ended)
+        with st.container(key="lesson-controls", horizontal=True, vertical_alignment="bottom"):
+            fields.lay_out([] if is_folded else rows, partial(edit, place), width=CONTROL_WIDTH)
+        reserve = PROJECTOR_RESERVE if projector else RESERVE
+        ended = _play(place, reserve + CONTROLS_RESERVE * bool(rows and not is_folded))
+        with st.container(key="lesson-tools", horizontal=True, vertical_alignment="center"):
+            if projector:
+                with st.popover(t("lessons.button.more")), st.container(width=2 * CONTROL_WIDTH):
+                    fields.lay_out(rows if is_folded else [], partial(edit, place))
+                    _tools(place)
+                st.caption(t("lessons.note.clicker"), text_alignment="right")
+            else:
+                _tools(place)
+    with beside.container(key="lesson-words", gap="xsmall"):
+        work = narration.narrating(visitor(), place, ended)
+        if said := jobs.run_visibly(work, t("card.working"), (place.key, place.experiment)):
+            words.draw(place, said)
+        _onward(place, is_done=bool(said and said.is_done), ended=ended)
 
 
-def _tucked_away(place: Place) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.popover(t("ui.projector.controls")), st.container(width=760):
-            controls.draw(place)
-            sources.draw(place)
-        st.caption(t("lessons.note.clicker"), text_alignment="right")
+def _tools(place: Place) -> None:
+    st.button(
+        t("lessons.button.reset"),
+        icon=":material/undo:",
+        type="tertiary",
+        key="lesson-reset",
+        disabled=not place.edits,
+        on_click=go,
+        args=(replace(place, edits={}),),
+    )
+    sources.draw(place)
 
 
 def _title_bar(place: Place) -> None:
-    lesson = place.lesson
     with st.container(key="lesson-title", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.subheader(contents.heading(lesson), anchor=False, width="stretch")
-        for index, stage in enumerate(lesson.stages):
-            label = (
-                t("lessons.button.challenge")
-                if isinstance(stage, Challenge)
-                else t("lessons.button.part", number=index + 1)
-            )
+        st.subheader(literal(contents.heading(visitor(), place.lesson)), anchor=False, width="stretch")
+        for index, tab in enumerate(contents.tabs(visitor(), place.lesson)):
             name = f"part-{index}{'-current' * (index == place.index)}"
-            st.button(label, key=name, on_click=go, args=(Place(lesson, index),))
+            st.button(say(tab.label), key=name, on_click=go, args=(tab.place,))
         st.button(
             t("lessons.button.all"),
             icon=":material/list:",
@@ -78,86 +81,65 @@ def _title_bar(place: Place) -> None:
         )
 
 
-def _onward(place: Place, ended: bool) -> None:
+def _onward(place: Place, is_done: bool, ended: bool) -> None:
     """Both ways on are always open. The one that is due stands out."""
-    following, is_challenge = place.neighbour(1), isinstance(place.stage, Challenge)
-    done = place.revealed if not is_challenge else ended and narration.is_done(place)
+    label, following = narration.onward(visitor(), place)
     with st.container(key="lesson-onward", horizontal=True, width="content"):
-        if not done:
+        if not is_done:
             st.button(
-                t("lessons.button.solve" if is_challenge else "lessons.button.reveal"),
+                say(narration.disclosing_label(place)),
                 icon=":material/lightbulb:",
-                type="primary" if ended and not is_challenge else "secondary",
+                type="primary" if ended and not isinstance(place.part, Challenge) else "secondary",
                 key="lesson-reveal",
-                on_click=narration.disclose,
+                on_click=_disclose,
                 args=(place,),
             )
-        name = "finish" if following is None else "next" if following.index else "next_lesson"
         st.button(
-            t(f"lessons.button.{name}"),
+            say(label),
             icon=":material/arrow_forward:",
             icon_position="right",
-            type="primary" if done else "secondary",
+            type="primary" if is_done else "secondary",
             key="lesson-next",
             on_click=go,
             args=(following,),
         )
 
 
-def _play(place: Place) -> bool:
+def _disclose(place: Place) -> None:
+    go(narration.disclosed(visitor(), place))
+    if isinstance(place.part, Challenge):
+        player.cue(KEY, events.REPLAY)
+
+
+def _play(place: Place, reserve: int) -> bool:
     """Returns whether playback has reached the end."""
 
     def forward(_: object) -> None:
-        if narration.is_done(place):
-            go(place.neighbour(1))
+        if visitor().finish(narration.narrating(visitor(), place, ended=True)).is_done:
+            go(narration.onward(visitor(), place)[1])
         else:
-            narration.disclose(place)
-
-    def back(_: object) -> None:
-        go(replace(place, revealed=False) if place.revealed else place.neighbour(-1) or place)
+            _disclose(place)
 
     def set_rate(event: dict[str, Any]) -> None:
         try:
-            reaction = events.reaction(place.experiment, event)
+            reaction = events.reaction(place.experiment, event | {"since": 0})
         except InputError as problem:
             state.refuse(problem)
             return
-        edit(place, learning_rate=reaction.changes["learning_rate"])
+        edit(place, "learning_rate", reaction.changes["learning_rate"])
         player.cue(KEY, reaction.cue)
 
-    # Beside a question, the limit would give the answer away.
-    shows_limit = isinstance(place.stage, Challenge) and place.stage.shows_limit
-    control = rate.control(visitor(), place.experiment, shows_limit, from_here=False, suggests=False)
     return player.draw(
-        _show(place),
+        shows.show(visitor(), place, playground.ghost(place.experiment, KEY)),
         key=KEY,
-        identity=(place.lesson.slug, place.index, place.experiment),
-        handlers={"next": forward, "previous": back, "rate": set_rate},
-        rate=control if "learning_rate" in place.stage.controls else None,
-        reserve=PROJECTOR_RESERVE if state.is_projector() else RESERVE,
+        identity=(place.key, place.experiment),
+        handlers={
+            "next": forward,
+            "previous": lambda _: go(narration.back(visitor(), place)),
+            "rate": set_rate,
+        },
+        rate=controls.rate_control(visitor(), place.part, place.edits),
+        reserve=reserve,
         # A lesson's own run waits for the prediction. A student's change replays at once.
         autoplay=bool(place.edits),
     )
-
-
-def _show(place: Place) -> Show:
-    """Two charts rather than the Playground's three, which leaves room for the words."""
-    experiment, lang = place.experiment, language()
-    earlier = playground.ghost(experiment, KEY)
-    ghost = earlier if place.edits else None
-    run, ghost_run = visitor().run(experiment), visitor().run(ghost) if ghost else None
-
-    cache = visitor().cache_for(experiment.source)
-
-    def build(runs: Sequence[Run]) -> Show:
-        tracks = [track := Track(runs[0])]
-        if not place.lesson.shows_test_rows:
-            track.test = None
-        panels = [*single_run.pictures_for(track, lang), WeightsPanel(tracks, 0, lang)]
-        panels.sort(key=lambda panel: type(panel) is not place.stage.picture)
-        costs = [CostPanel(tracks, log, lang, ghost_run) for log in (True, False)]
-        slots = [Slot(plain("chart.title.cost"), costs), Slot(plain("chart.title.model"), panels)]
-        return Show(tracks, [slots], lang, cache, build)
-
-    key = "lesson show", place.stage, experiment, ghost, lang
-    return visitor().remembered(experiment.source, key, lambda: build([run]), 200_000, [run, ghost_run])

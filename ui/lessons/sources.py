@@ -1,61 +1,43 @@
 """What stands behind a lesson: the engine's code, the lab's printed figures, and the same run in the Playground."""
 
-import inspect
-import textwrap
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from engine import Run
-from engine.data.builtin import LAB_RUNS
-from engine.messages import format_number
 from lab.lessons.lesson import Lesson, Question
+from lab.lessons.narration import beside_the_lab
+from lab.lessons.place import Place
+from lab.lessons.snippets import snippet
 
 from .. import navigation, state
 from ..controls.tools import tool
-from ..text import plain, t
+from ..text import say, t
 from ..visitors import visitor
-from .place import Place
-
-PRINTED_DIGITS = 6
 
 
 def draw(place: Place) -> None:
-    stage = place.stage
-    with st.container(key="lesson-sources", horizontal=True, vertical_alignment="center"):
-        tool(t("lessons.button.code"), "code", "lesson-code", lambda: _code(place.lesson), "large")
-        if isinstance(stage, Question) and (lab := stage.lab):
-            tool(
-                t("lessons.button.lab"),
-                "table",
-                "lesson-lab",
-                lambda: _lab(lab, visitor().run(stage.experiment)),
-            )
-        st.page_link(
-            navigation.page("playground"),
-            label=t("lessons.button.playground"),
-            icon=":material/open_in_new:",
-            query_params=state.query_for(place.experiment),
-        )
+    if place.lesson.code:
+        tool(t("lessons.button.code"), "code", "lesson-code", partial(_code, place.lesson), "large")
+    if isinstance(place.part, Question) and place.part.lab:
+        tool(t("lessons.button.lab"), "table", "lesson-lab", partial(_lab, place.part))
+    st.page_link(
+        navigation.page("playground"),
+        label=t("lessons.button.playground"),
+        icon=":material/open_in_new:",
+        query_params=state.query_for(place.experiment),
+    )
 
 
 def _code(lesson: Lesson) -> None:
     st.markdown(t("lessons.note.code"))
-    for part in lesson.code:
-        st.caption(f"`{part.__module__.replace('.', '/')}.py` · `{part.__qualname__}`")
-        st.code(textwrap.dedent(inspect.getsource(part)), "python")
+    for shown in map(snippet, lesson.code):
+        formula, code = st.columns([2, 3], vertical_alignment="center")
+        formula.markdown(f"**{say(shown.title)}** &nbsp; `{shown.file}`")
+        formula.latex(shown.formula)
+        code.code(shown.code, "python", wrap_lines=True)
 
 
-def beside_the_lab(name: str, run: Run) -> list[tuple[int, float, float]]:
-    """Each step that the lab printed, with its cost and ours."""
-    return [
-        (step, float("nan") if printed is None else printed, float(run.cost[step]))
-        for step, printed in LAB_RUNS[name].printed_costs.items()
-    ]
-
-
-def _lab(name: str, run: Run) -> None:
+def _lab(question: Question) -> None:
     st.markdown(t("lessons.note.lab"))
-    rows = [[format_number(value, PRINTED_DIGITS) for value in row] for row in beside_the_lab(name, run)]
-    columns = [plain(f"lessons.lab.{column}") for column in ("step", "printed", "ours")]
-    st.table(pd.DataFrame(rows, columns=columns), hide_index=True)
+    header, *rows = visitor().finish(beside_the_lab(visitor(), question))
+    st.table(dict(zip(header, zip(*rows, strict=True), strict=True)), hide_index=True)

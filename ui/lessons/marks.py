@@ -1,0 +1,65 @@
+"""The teacher's table of a class's answers."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from lab.lessons import marking, progress
+
+from .. import arrivals, framing, internals, jobs, saving
+from ..text import plain, say, t
+from ..visitors import visitor
+
+FILES, TABLE = "handed-in", "marks-table"
+
+
+def dialog() -> None:
+    st.markdown(t("lessons.marks.about", limit=marking.MAX_FILES))
+    if framing.blocks_uploads():
+        framing.new_tab_button()
+        return
+    key = f"marks-upload-{st.session_state.setdefault('marks-taken', 0)}"
+    label = t("lessons.marks.files")
+    st.file_uploader(
+        label, accept_multiple_files=True, key=key, on_change=_take, args=(key,), max_upload_size=1
+    )
+    if not (files := st.session_state.get(FILES)):
+        return
+    # Opening another lesson file changes what the answers are held against.
+    subject = len(files), visitor().language, tuple(visitor().lessons.values())
+    known, table = st.session_state.get(TABLE, (None, None))
+    if known != subject or table is None:
+        table = jobs.run_visibly(marking.marking(visitor(), files), t("lessons.marks.working"), subject)
+        st.session_state[TABLE] = subject, table
+    if table:
+        _table(table)
+
+
+def _take(key: str) -> None:
+    """The uploader is then replaced, so that it keeps no copy, and more files can follow."""
+    st.session_state["marks-taken"] += 1
+    files = st.session_state.setdefault(FILES, [])
+    for file in st.session_state.get(key) or []:
+        if isinstance(file, internals.UploadedFile):
+            content = file.read(progress.MAX_BYTES + 1) if len(files) < marking.MAX_FILES else b""
+            files.append((file.name, content))
+            arrivals.taken(file.file_id)
+
+
+def _forget() -> None:
+    for name in (FILES, TABLE):
+        st.session_state.pop(name, None)
+
+
+def _table(table: marking.Table) -> None:
+    st.markdown(" ".join(map(say, table.summary)))
+    st.dataframe(
+        pd.DataFrame(table.rows, columns=table.header).convert_dtypes(), hide_index=True, placeholder=""
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        make = partial(marking.as_csv, table)
+        saving.button(
+            plain("lessons.marks.download"), "marks-csv", "marks.csv", make, primary=True, width=260
+        )
+        st.button(t("lessons.marks.clear"), type="tertiary", key="marks-clear", on_click=_forget)
