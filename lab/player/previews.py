@@ -18,8 +18,10 @@ from .pacing import Pacing
 if TYPE_CHECKING:
     from .show import FrameRequest, Show
 
-# Seconds of training. Drawing replays the run for its test curve, so a reply takes about twice as long.
-BRIEF_SECONDS, LONGEST_SECONDS = 0.012, 0.4
+# Seconds of training. Drawing comes on top.
+BRIEF_SECONDS, LONGEST_SECONDS = 0.015, 0.4
+# A run that takes little longer than a brief preview is not worth showing in two goes.
+QUICK_SECONDS = 0.04
 
 
 def preview(show: "Show", request: "FrameRequest") -> Work[dict[str, Any]]:
@@ -30,7 +32,8 @@ def preview(show: "Show", request: "FrameRequest") -> Work[dict[str, Any]]:
         min(show.steps, since + max(1, int(seconds / show.effort)))
         for seconds in (BRIEF_SECONDS, LONGEST_SECONDS)
     )
-    reach, changes = longest if request.whole else brief, rate.changes(lead, request.rate, since)
+    in_one_go = request.whole or (show.steps - since) * show.effort < QUICK_SECONDS
+    reach, changes = longest if in_one_go else brief, rate.changes(lead, request.rate, since)
     runs = []
     for run in show.runs:
         # A twin that has a rate of its own keeps it.

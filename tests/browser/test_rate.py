@@ -1,8 +1,10 @@
 """The one rate control, by mouse, keys and touch."""
 
+import json
 import re
 from urllib.parse import parse_qs, urlparse
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import PHONE, player, press, rate_slider, settle, stop_at, swipe, type_rate
@@ -97,3 +99,7 @@ def test_a_finger_drags_the_rate_but_scrolls_over_a_chart(server, new_page):
     swipe(page, (x, y), (x + 20, y - 150))
     assert chart.bounding_box()["y"] < before["y"] - 80
     assert chart.locator(".lab-plot").evaluate(axis) == span and link(page, "start") == "none"
+    ground = chart.locator(".nsewdrag").bounding_box()
+    page.touchscreen.tap(ground["x"] + ground["width"] / 2, ground["y"] + ground["height"] / 2)
+    expect(page).to_have_url(re.compile("start=%5B"))
+    assert json.loads(link(page, "start"))[0][0][0][0] == pytest.approx(sum(span) / 2, abs=0.03)

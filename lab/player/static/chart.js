@@ -16,6 +16,9 @@ export class Chart {
     this.root = element("div", { className: "lab-chart", role: "img" }, this.canvas, this.plot);
     this.root.onpointermove = () => this.offerHover();
     // Plotly covers the page during a drag, so a click shows up only as its own event, or on its drag layer.
+    // Plotly's event has no place after a touch, and it comes even if the finger scrolled the page. So the press counts.
+    this.plot.addEventListener("pointerdown", (event) => (this.press = event), true);
+    this.plot.addEventListener("pointercancel", () => (this.press = null), true);
     this.plot.addEventListener("click", (event) => this.clicked(event, onClick), true);
     this.resizing = new ResizeObserver(() => this.replot());
     this.resizing.observe(this.root);
@@ -133,11 +136,13 @@ export class Chart {
   }
 
   clicked(event, onClick) {
-    if (!event.target.classList.contains("nsewdrag")) return;
+    const { press } = this;
+    if (!press || !event.target.classList.contains("nsewdrag")) return;
+    this.press = null;
     const box = this.root.getBoundingClientRect();
     const axes = event.target.dataset.subplot.match(/^x(\d*)/)[1];
     const [across, up] = this.axes(axes);
-    onClick({ axes, x: across.p2d(event.clientX - box.left - across._offset), y: up.p2d(event.clientY - box.top - up._offset) });
+    onClick({ axes, x: across.p2d(press.clientX - box.left - across._offset), y: up.p2d(press.clientY - box.top - up._offset) });
   }
 
   async saveImage() {

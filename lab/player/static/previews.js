@@ -2,7 +2,7 @@
 // A stop comes first in brief, which is the whole run if that is quick, and then as far as the server will go.
 
 const BRIEF_AHEAD = 10;
-const WHOLE_AHEAD = 4;
+const WHOLE_AHEAD = 5;
 
 export class Previews {
   // `onArrival` is called when a picture has come.
@@ -34,30 +34,31 @@ export class Previews {
   fetchNext() {
     if (!this.aim) return;
     const { rates, place } = this.aim;
-    const around = (reach) => rates.filter((_, i) => Math.abs(i - place) <= reach).sort((a, b) => distance(a) - distance(b));
-    const distance = (rate) => Math.abs(rates.indexOf(rate) - place);
-    const isMissing = (rate) => !this.known.has(rate) && !this.fetching.has(rate);
-    const goesFurther = (rate) => this.known.get(rate)?.batch.preview.further && !this.fetching.has(rate);
+    const here = this.at(rates[place]);
     // The stop under the thumb waits for no other.
-    if (isMissing(rates[place])) this.fetch(rates[place], false);
+    if (!here) return void this.fetch(rates[place], false);
     if (this.fetching.size) return;
-    const turns = [[1, isMissing], [0, goesFurther], [BRIEF_AHEAD, isMissing], [WHOLE_AHEAD, goesFurther]];
-    for (const [reach, isDue] of turns) {
-      const rate = around(reach).find(isDue);
-      if (rate) return void this.fetch(rate, this.known.has(rate));
+    const distance = (rate) => Math.abs(rates.indexOf(rate) - place);
+    const nearest = rates.toSorted((one, other) => distance(one) - distance(other));
+    // Of a run that cannot be previewed whole, only the stop under the thumb is worth the long wait.
+    const wholeAhead = here.batch.preview.affordable ? WHOLE_AHEAD : 0;
+    for (const rate of nearest.filter((rate) => distance(rate) <= BRIEF_AHEAD)) {
+      const [known, whole] = [this.at(rate), distance(rate) <= wholeAhead];
+      if (!known || (whole && known.batch.preview.further)) return void this.fetch(rate, whole);
     }
   }
 
   async fetch(rate, whole) {
     const { source, wants, since } = this.aim;
-    const controller = new AbortController();
-    this.fetching.set(rate, controller);
+    const [name, controller] = [`${rate} ${whole}`, new AbortController()];
+    if (this.fetching.has(name)) return;
+    this.fetching.set(name, controller);
     const frames = await source({ ...wants, figures: "", step: since, rate, whole }, controller.signal).catch(() => null);
     if (controller.signal.aborted) return;
-    this.fetching.delete(rate);
+    this.fetching.delete(name);
     // After a failure, the next move of the thumb asks again.
     if (!frames) return;
-    this.known.set(rate, frames[0]);
+    if (whole || !this.at(rate)) this.known.set(rate, frames[0]);
     this.onArrival();
     this.fetchNext();
   }
