@@ -1,6 +1,7 @@
 """Lays out the card under the player. lab/card.py decides what it says and offers."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -10,7 +11,8 @@ from lab import card
 from lab.badges import Badge
 from lab.player.events import after_fix
 
-from . import components, jobs, player, state
+from . import components, jobs, player, programs, state
+from .controls.tools import tool
 from .text import language, say, t
 from .visitors import visitor
 
@@ -45,6 +47,12 @@ def draw(experiment: Experiment, player_key: str, side_by_side: bool = False) ->
         with st.container(key="verdict-actions", width="content", gap="xxsmall"):
             if shown.fix:
                 _fix_button(shown.fix, experiment, player_key)
+                tool(
+                    t("card.fix_in_code"),
+                    "code",
+                    "fix-in-code",
+                    partial(programs.fix_in_code, experiment, shown),
+                )
             _details(shown, causes[1:], player_key)
             _undo_button(experiment)
     return shown
@@ -65,9 +73,6 @@ def say_aloud(word: str, sentences: Sequence[Message]) -> None:
 
 
 def _details(shown: card.Card, other_causes: list[str], player_key: str) -> None:
-    if shown.fix_parts:
-        with st.popover(t("card.fix_parts"), type="tertiary"), st.container(width=480):
-            st.markdown("\n".join(f"- {say(message)}" for message in shown.fix_parts))
     if other_causes:
         with (
             st.popover(t("card.other_causes", count=len(other_causes)), type="tertiary"),
@@ -115,3 +120,4 @@ def own_code(experiment: Experiment, run: Run) -> None:
         )
         if trial.failed:
             st.code(trial.repair, "python", wrap_lines=True)
+    programs.bring_in()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..frameworks.advice import with_advice
 from ..runs.run import Run
 from ..work import Work, finish, part
 from . import causes
@@ -19,7 +20,7 @@ LITTLE_LEARNED = 0.9
 
 
 def diagnose(run: Run) -> Diagnosis:
-    return finish(diagnosing(run))
+    return with_advice(finish(diagnosing(run)), run)
 
 
 def diagnosing(run: Run) -> Work[Diagnosis]:

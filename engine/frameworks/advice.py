@@ -1,14 +1,17 @@
 """For a model that was brought in, a fix is the lines to change in that framework."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from ..diagnosis.findings import Diagnosis
 from ..runs.run import Run
 from .blueprint import ImportedSettings
 from .exporting import PROGRAMS, difference
 
+if TYPE_CHECKING:
+    from ..diagnosis import Diagnosis
 
-def with_advice(diagnosis: Diagnosis, run: Run) -> Diagnosis:
+
+def with_advice(diagnosis: "Diagnosis", run: Run) -> "Diagnosis":
     if not isinstance(run.settings, ImportedSettings) or not (diagnosis.fix or diagnosis.data_fix):
         return diagnosis
     data = diagnosis.data_fix.tried_on(run.data) if diagnosis.data_fix else run.data

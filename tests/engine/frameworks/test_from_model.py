@@ -168,3 +168,16 @@ def test_what_keras_has_beyond_the_engine_is_refused_by_name(keras):
 def test_a_difference_that_remains_is_named(arguments, named):
     with pytest.warns(Difference, match=named):
         engine.from_model(*arguments())
+
+
+def test_the_fix_is_worded_in_the_models_own_framework(keras):
+    data, model = engine.Dataset.from_arrays(X, X @ [1, 2, 3]), nn.Linear(3, 1)
+    in_keras = keras.Sequential([keras.Input((3,)), keras.layers.Dense(1)])
+    in_keras.compile(keras.optimizers.SGD(5.0), "mse")
+    for arguments, call in [
+        ((model, optim.SGD(model.parameters(), 5.0)), "lr="),
+        ((in_keras,), "SGD(learning_rate="),
+    ]:
+        diagnosis = engine.diagnose(engine.train(data, engine.from_model(*arguments)))
+        assert diagnosis.causes == ["rate_too_high"]
+        assert f"{call}5.0)" in str(diagnosis) and f"{call}{diagnosis.fix.learning_rate})" in str(diagnosis)
