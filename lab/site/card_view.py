@@ -1,0 +1,90 @@
+"""Lays out the card under the player. ../card.py decides what it says and offers."""
+
+from engine import Experiment, Message, Upload
+from engine.diagnosis import own_code_checks
+
+from .. import card
+from ..badges import Badge
+from ..player.events import Cue
+from .nodes import Content, Node, node
+from .visit import Visit
+
+
+def badge(visit: Visit, shown: Badge) -> Node:
+    return node(f"span.badge.{shown.colour}", visit.say(shown.label))
+
+
+def introduction(visit: Visit, experiment: Experiment) -> Content:
+    shown = card.introduction(experiment, "hide" not in visit.query)
+    own = [Message("site.table", file=source.file)] if isinstance(source := experiment.source, Upload) else []
+    return (
+        [node("p", visit.say(sentence)) for sentence in (*own, *shown.sentences)],
+        shown.credit and node("p.note", visit.say(shown.credit)),
+        _undo(visit, experiment),
+    )
+
+
+def verdict(visit: Visit, experiment: Experiment) -> Content:
+    diagnosis = visit.result(("diagnosis", experiment), card.diagnosis_of(visit.session, experiment))
+    if diagnosis is None:
+        return visit.progress("card.working")
+    run = visit.session.run(experiment)
+    shown = card.card_of(experiment, run, diagnosis, has_controls="hide" not in visit.query)
+    causes = [
+        node("p", node("strong", visit.plain(one.heading).rstrip("."), ". "), visit.say(one.evidence))
+        for one in shown.findings
+    ]
+    more = []
+    if shown.fix_parts:
+        more.append(_more(visit, Message("card.fix_parts"), _listed(visit, "ul", shown.fix_parts)))
+    if len(causes) > 1:
+        more.append(_more(visit, Message("card.other_causes", count=len(causes) - 1), causes[1:]))
+    if trace := shown.trace:
+        there = Cue(play=False, step=trace.step)
+        go = visit.button("trace", Message("card.go_to_step", step=trace.step), lambda: visit.stage.cue(there))
+        more.append(_more(visit, Message("card.trace"), (_listed(visit, "ol", trace.messages), go)))
+    return (
+        node("p", badge(visit, shown.badge), [(" ", visit.say(one)) for one in shown.sentences]),
+        causes[:1],
+        shown.invitation and node("p", visit.say(shown.invitation)),
+        node(
+            "div.remedy",
+            shown.fix and _fix(visit, shown.fix, experiment),
+            shown.fix_message and node("p", visit.say(shown.fix_message)),
+            _undo(visit, experiment),
+        ),
+        node("div.more", more),
+    )
+
+
+def own_code(visit: Visit, experiment: Experiment) -> Content:
+    run = visit.session.run(experiment)
+    about = node("p", visit.say("card.own_code.about", rate=run.settings.learning_rate))
+    checks = visit.result(("own_code", experiment), own_code_checks(run.data, run.settings))
+    if checks is None:
+        return about, visit.progress("card.own_code.working")
+    failed = [(node("p.alert.red", visit.say(one.message)), node("pre", one.repair)) for one in checks if one.failed]
+    passed = [node("p", "✓ ", visit.say(one.message)) for one in checks if not one.failed]
+    return about, failed or node("p.alert.green", visit.say("card.own_code.none")), passed
+
+
+def _listed(visit: Visit, tag: str, messages: list[Message]) -> Node:
+    return node(tag, [node("li", visit.say(message)) for message in messages])
+
+
+def _more(visit: Visit, label: Message, content: Content) -> Node:
+    return node("details", node("summary", visit.say(label)), content, data_key=label.code)
+
+
+def _fix(visit: Visit, button: card.Button, failed: Experiment) -> Node:
+    def apply() -> None:
+        visit.open(button.target)
+        visit.last_fix = failed, button.target
+        visit.stage.cue(Cue(play=True))
+
+    return visit.button("fix", button.label, apply, "primary")
+
+
+def _undo(visit: Visit, experiment: Experiment) -> Node | None:
+    button = card.undo_button(experiment, visit.last_fix)
+    return visit.button("undo", button.label, lambda: visit.open(button.target)) if button else None

@@ -1,0 +1,66 @@
+"""A page as a tree of plain data, which static/patch.js builds. Text is never parsed as HTML, so it stays text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, TypeAlias
+
+_MARKS = re.compile(r"\\(?P<escaped>.)|`(?P<code>.+?)`|(?P<marks>\*\*?)(?=\S)(?P<marked>(?:\\.|.)+?)(?P=marks)", re.S)
+_ESCAPED = re.compile(r"\\(.)", re.S)
+_ITEM = re.compile(r"^(?:[-*]|\d+\.) +", re.M)
+
+
+class Node(NamedTuple):
+    tag: str
+    attributes: dict[str, Any]
+    children: list["Node | str"]
+
+
+Content: TypeAlias = "Node | str | Iterable[Content] | None"
+
+
+def node(tag: str, *content: Content, **attributes: Any) -> Node:
+    """`tag` may name classes, as in "p.note". An attribute that is None or False is left out."""
+    tag, *classes = tag.split(".")
+    named = {name.replace("_", "-"): value for name, value in attributes.items()}
+    named["class"] = " ".join(classes) or None
+    kept = {name: value for name, value in named.items() if value is not None and value is not False}
+    return Node(tag, kept, list(_flat(content)))
+
+
+def _flat(content: Content) -> Iterator[Node | str]:
+    if isinstance(content, Node | str):
+        yield content
+    else:
+        for part in content or ():
+            yield from _flat(part)
+
+
+def literal(text: str) -> str:
+    """Text that `inline` shows exactly as written."""
+    return re.sub(r"[\\*`-]", r"\\\g<0>", " ".join(text.split()))
+
+
+def inline(markdown: str) -> list[Node | str]:
+    """The catalogue's Markdown: **bold**, *italic* and `code`."""
+    parts: list[Node | str] = []
+    done = 0
+    for found in _MARKS.finditer(markdown):
+        parts.append(markdown[done : found.start()])
+        if found["marks"]:
+            parts.append(node("strong" if found["marks"] == "**" else "em", inline(found["marked"])))
+        else:
+            parts.append(found["escaped"] or node("code", _ESCAPED.sub(r"\1", found["code"])))
+        done = found.end()
+    return [part for part in (*parts, markdown[done:]) if part]
+
+
+def blocks(markdown: str) -> list[Node]:
+    """Paragraphs and lists."""
+    made = []
+    for block in filter(None, re.split(r"\n\s*\n", markdown.strip())):
+        lead, *items = _ITEM.split(block)
+        made += [node("p", inline(lead))] if lead else []
+        if items:
+            kind = "ol" if block[len(lead)].isdigit() else "ul"
+            made.append(node(kind, [node("li", inline(item.strip())) for item in items]))
+    return made

@@ -1,0 +1,117 @@
+// The site's page. It shows the trees that Python lays out, and tells Python what the visitor does. It decides nothing.
+// Until Python has started, it shows a page that was laid out when publishing.
+
+import { setText } from "./dom.js";
+import { render as linkForm } from "./link.js";
+import { patch } from "./patch.js";
+import { Python } from "./python.js";
+import { Stage } from "./stage.js";
+
+const site = JSON.parse(document.getElementById("site").textContent);
+const home = new URL(site.home, location.href).href;
+const at = (path) => new URL(path, home).href;
+const [root, trouble, waiting] = ["page", "trouble", "waiting"].map((id) => document.getElementById(id));
+
+// Of the visitor's actions, how many Python has yet to answer.
+let unanswered = 0;
+let words = site.words;
+
+const python = new Python({ home, python: at(site.python), own: at(site.own) }, { page: answered, progress, failed });
+const stage = new Stage(python, act);
+const islands = {
+  player: (host, data) => stage.draw(host, data),
+  "link-form": (parentElement, { data }) => linkForm({ parentElement, data }),
+};
+
+function plotly() {
+  const script = document.getElementById("plotly");
+  return window.Plotly ?? new Promise((resolve) => script.addEventListener("load", resolve));
+}
+
+function place() {
+  const page = location.pathname.slice(new URL(home).pathname.length).split("/")[0];
+  return { page: site.pages.includes(page) ? page : site.pages[0], query: Object.fromEntries(new URLSearchParams(location.search)) };
+}
+
+function tell(message) {
+  unanswered += 1;
+  python.send({ ...message, watched: stage.watched });
+}
+
+function open() {
+  tell({ type: "open", home, locale: navigator.language, ...place() });
+}
+
+function act(name, value) {
+  if (!document.body.dataset.live) setText(waiting, words.starting);
+  tell({ type: "act", name, value });
+}
+
+function show(page) {
+  words = page.words;
+  document.title = page.title;
+  document.documentElement.lang = page.language;
+  patch(root, [page.tree], { islands, home });
+  stage.tidy();
+}
+
+function answered(page) {
+  unanswered -= page.answers;
+  document.body.dataset.live = true;
+  stage.dropRecording();
+  if (page.history) history[`${page.history}State`](null, "", at(page.link));
+  // An older page would undo, for a moment, what the visitor has done since.
+  if (unanswered) return;
+  for (const line of [waiting, trouble]) setText(line, "");
+  show(page);
+}
+
+function progress({ share }) {
+  for (const bar of root.querySelectorAll(".working progress")) bar.value = share;
+}
+
+function failed({ reason, answers }) {
+  unanswered -= Boolean(answers);
+  console.error(reason);
+  setText(waiting, "");
+  setText(trouble, `${document.body.dataset.live ? words.fault : words.failed} (${reason.trim().split("\n").at(-1)})`);
+}
+
+function listen() {
+  root.addEventListener("click", (event) => {
+    const control = event.target.closest("button[data-on], a[data-on]");
+    if (event.target.matches("dialog")) event.target.close();
+    // With such a key, a link opens in another tab.
+    if (!control || (control.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
+    event.preventDefault();
+    act(control.dataset.on, null);
+  });
+  root.addEventListener("change", ({ target }) => {
+    if (!target.dataset.on) return;
+    const ticked = target.name ? [target.name, target.checked] : target.checked;
+    act(target.dataset.on, target.type === "checkbox" ? ticked : target.value);
+  });
+  root.addEventListener("close", ({ target }) => act(target.dataset.on, null), true);
+  addEventListener("popstate", open);
+}
+
+async function fetchOpening() {
+  const { page, query } = place();
+  const wishes = [query.lang, navigator.language, site.languages[0]].map((wish) => wish?.slice(0, 2).toLowerCase());
+  const language = wishes.find((wish) => site.languages.includes(wish));
+  const asked = Object.entries(query).filter(([name]) => name !== "lang");
+  const isAsked = (link) => Object.keys(link).length === asked.length && asked.every(([name, text]) => link[name] === text);
+  const { file, views } = site.openings.find((one) => one.page === page && one.language === language && (!one.links || one.links.some(isAsked)));
+  const [laidOut, frames] = await Promise.all([fetch(at(`${file}.json`)), views && fetch(at(`${file}.frames`))]);
+  return { page: await laidOut.json(), frames: await frames?.arrayBuffer(), views };
+}
+
+const opening = fetchOpening();
+await plotly();
+listen();
+open();
+const { page, frames, views } = await opening;
+if (!document.body.dataset.live) {
+  if (frames) stage.useRecording(frames, views);
+  show(page);
+}
