@@ -2,10 +2,12 @@
 
 import hashlib
 import importlib.util
+import io
 import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,6 +31,9 @@ class Pin:
 
 
 PYODIDE = Pin("pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb")
+# It sets the lessons' formulas.
+TEMML = Pin("temml", "0.14.0", "6be7cc75cd61af39a98fd1d88146732818b042ae665963cf0473b44a44b090e2")
+FROM_NPM = (PYODIDE, TEMML)
 WHEELS = (
     Pin("numpy", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
     Pin("pydantic", "2.14.4", "653a2ad9f6d8858529c77c72717d0ea991d6c6837fe683246b2f4b2bbfc3fadc"),
@@ -54,7 +59,7 @@ def kept(pin: Pin) -> bytes | None:
 def check_tools() -> None:
     """Node.js compiles the site's Python. npm and pip are needed only for what has not been fetched before."""
     _program("node")
-    if not kept(PYODIDE):
+    if not all(map(kept, FROM_NPM)):
         _program("npm")
     if not all(map(kept, WHEELS)) and not importlib.util.find_spec("pip"):
         raise InputError("site.publish.no_pip")
@@ -73,8 +78,14 @@ def fetch(pin: Pin) -> bytes:
     return content
 
 
+def npm_files(package: bytes) -> dict[str, bytes]:
+    """By name, without their folders."""
+    with tarfile.open(fileobj=io.BytesIO(package)) as archive:
+        return {Path(one.name).name: file.read() for one in archive if (file := archive.extractfile(one))}
+
+
 def _download_command(pin: Pin, folder: str) -> list[str]:
-    if pin == PYODIDE:
+    if pin in FROM_NPM:
         return [_program("npm"), "pack", f"{pin.name}@{pin.version}", "--pack-destination", folder]
     only = ["--no-deps", "--only-binary=:all:", f"--platform={PLATFORM}", f"--python-version={PYTHON}"]
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
 from typing import Any
 
 from engine.work import finish
@@ -20,14 +22,13 @@ class Opening:
     files: dict[str, bytes]
 
 
-def openings(contents: Contents) -> Iterator[Opening]:
-    """Any other link opens on its page's empty frame."""
-    for language in LANGUAGES:
-        for page in address.PAGES:
-            for is_starting in (False, True) if page == address.PAGES[0] else (True,):
-                visit = Visit(SiteSession(contents=contents, download=lambda _: None), locale=language)
-                visit.arrive(page, {})
-                yield _opening(visit, is_starting)
+def openings(contents: Contents, lessons: Path | None) -> Iterator[Opening]:
+    """Each page as it is with no query. Any other link opens on its page's empty frame."""
+    for language, page, is_starting in product(LANGUAGES, address.PAGES, (False, True)):
+        session = SiteSession(contents=contents, download=lambda _: None, lesson_folder=lessons)
+        visit = Visit(session, locale=language)
+        visit.arrive(page, {})
+        yield _opening(visit, is_starting)
 
 
 def _opening(visit: Visit, is_starting: bool) -> Opening:

@@ -7,7 +7,6 @@ under Node.js. That also proves that the site's Python starts.
 import io
 import json
 import re
-import tarfile
 import tempfile
 import zipfile
 from collections.abc import Mapping
@@ -37,8 +36,7 @@ class Runtime:
 
 def built(pyodide: bytes, wheels: list[bytes], course: Mapping[str, bytes]) -> Runtime:
     """`course` is more files to lie beside our own code."""
-    with tarfile.open(fileobj=io.BytesIO(pyodide)) as archive:
-        package = {Path(one.name).name: file.read() for one in archive if (file := archive.extractfile(one))}
+    package = fetching.npm_files(pyodide)
     own, standard = _own_code() | dict(course), _unzipped(package["python_stdlib.zip"])
     standard = {name: content for name, content in standard.items() if not _SPARE.match(name)}
     libraries = {
@@ -60,7 +58,7 @@ def built(pyodide: bytes, wheels: list[bytes], course: Mapping[str, bytes]) -> R
 
 
 def _own_code() -> Files:
-    files = [file for name in ("catalogue", "engine", "lab") for file in (ROOT / name).rglob("*")]
+    files = [file for name in ("catalogue", "engine", "lab", "lessons") for file in (ROOT / name).rglob("*")]
     named = {file.relative_to(ROOT): file for file in files if file.is_file()}
     return {name.as_posix(): file.read_bytes() for name, file in named.items() if _NOT_FOR_PYTHON.isdisjoint(name.parts)}
 

@@ -4,6 +4,7 @@ import hashlib
 import html
 import json
 from collections.abc import Mapping
+from pathlib import Path
 from string import Template
 
 from engine import Message
@@ -18,13 +19,14 @@ from .openings import openings
 from .runtime import HERE, ROOT, Files, Runtime
 
 _OTHER_HOSTS_OF_THE_PLAYER = ("streamlit.js", "report.js", "still.js")
+_NOT_PRELOADED = ("plotly.min.js", "worker.js", "temml.js")
 # The Share dialog's form knows nothing of Streamlit.
 _LINK_FORM = (ROOT / "ui/static/link.js", ROOT / "ui/styles/sharing.css")
 
 
-def files_of(runtime: Runtime, contents: Contents) -> Files:
-    recorded = list(openings(contents))
-    own = _assets() | {"own.zip": runtime.own}
+def files_of(runtime: Runtime, temml: bytes, contents: Contents, lessons: Path | None) -> Files:
+    recorded = list(openings(contents, lessons))
+    own = _assets(fetching.npm_files(temml)) | {"own.zip": runtime.own}
     own |= {name: content for opening in recorded for name, content in opening.files.items()}
     assets, python = _named("assets", own), _named("python", runtime.pyodide)
     about = {
@@ -35,16 +37,18 @@ def files_of(runtime: Runtime, contents: Contents) -> Files:
         "openings": [one.entry | {"file": f"{assets}/{one.entry['file']}"} for one in recorded],
         "words": {name: _in_every_language(f"site.{name}") for name in ("starting", "failed", "fault")},
     }
-    modules = [name for name in own if name.endswith(".js") and name not in ("plotly.min.js", "worker.js")]
+    modules = [name for name in own if name.endswith(".js") and name not in _NOT_PRELOADED]
     files = {f"{path(page)}index.html": _page(page, assets, modules, about) for page in address.PAGES}
     files |= {f"{assets}/{name}": content for name, content in own.items()}
     files |= {f"{python}/{name}": content for name, content in runtime.pyodide.items()}
     return files | {".nojekyll": b"", "licences.txt": _licences()}
 
 
-def _assets() -> Files:
+def _assets(temml: Files) -> Files:
     files = {name: content for name, content in player_assets().items() if name not in _OTHER_HOSTS_OF_THE_PLAYER}
     files |= {file.name: file.read_bytes() for file in (*_LINK_FORM, *sorted((ROOT / "lab/site/static").iterdir()))}
+    files |= {name: temml[name] for name in ("Temml-Local.css", "Temml.woff2")}
+    files |= {"temml.js": temml["temml.min.js"] + b"\nexport default temml;", "temml-licence.txt": temml["LICENSE"]}
     sheets = [name for name in files if name.endswith(".css")]
     styles = b"\n".join(files.pop(name) for name in sheets)
     return files | {"styles.css": styles}

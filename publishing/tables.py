@@ -33,7 +33,9 @@ class Table:
         """All its columns, where a sentence would name only the first few."""
         rows = len(self.data) + len(self.data.test or ())
         about = Message("site.publish.public_table", file=self.stored.source.file, rows=rows, target=self.data.target)
-        return f"{about} {', '.join(self.data.inputs)}"
+        # A lesson's file holds its table whole.
+        columns = self.data.inputs if self.stored.is_listed else (*self.data.inputs, *self.data.unused)
+        return f"{about} {', '.join(columns)}"
 
 
 def read(file: Path) -> Table:

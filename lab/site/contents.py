@@ -10,7 +10,8 @@ from engine.experiment import Source
 from .. import links
 from ..session import MissingFile, Session
 
-MANIFEST = "contents.json"
+# Both lie beside `lab`.
+MANIFEST, LESSON_FOLDER = "contents.json", "own_lessons"
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,15 @@ from .nodes import Content, Node, node
 from .paths import link, path
 from .visit import Visit
 
-PAGES: dict[str, Callable[[Visit], Content]] = {"playground": playground.page}
+
+def _lessons(visit: Visit) -> Content:
+    # Imported only here, so that the Playground starts sooner.
+    from . import lesson
+
+    return lesson.page(visit)
+
+
+PAGES: dict[str, Callable[[Visit], Content]] = {"playground": playground.page, "lessons": _lessons}
 
 
 def laid_out(visit: Visit, is_starting: bool = False) -> dict[str, Any]:
@@ -22,7 +30,8 @@ def laid_out(visit: Visit, is_starting: bool = False) -> dict[str, Any]:
     else:
         body = PAGES.get(visit.page, _elsewhere)(visit)
     news = [node("p", visit.say(one), data_key=visit.plain(one)) for one in visit.news]
-    history, visit.history = visit.history, None
+    history, download = visit.history, visit.download
+    visit.history = visit.download = None
     whole = node(
         "div.site.projector" if visit.is_projector else "div.site",
         _header(visit),
@@ -37,6 +46,9 @@ def laid_out(visit: Visit, is_starting: bool = False) -> dict[str, Any]:
         "language": visit.session.language,
         "link": link(visit.page, visit.query),
         "history": history,
+        # When this changes, the page starts at its top.
+        "view": "/".join([visit.page, visit.query.get("lesson", ""), visit.query.get("part", "")]),
+        "download": download,
         "words": {name: visit.plain(f"site.{name}") for name in ("starting", "failed", "fault")},
     }
 
@@ -85,8 +97,10 @@ def _speak(visit: Visit, language: str, _: object) -> None:
 
 def _messages(visit: Visit) -> list[Node]:
     task, problems = presentation.task(visit.query), address.problems(visit.session, visit.query)
+    # A dialog shows them itself.
+    refusals = [] if visit.dialog else visit.refusals
     return [
-        *(node("p.alert.red", visit.say(problem), role="alert") for problem in visit.refusals),
+        *(node("p.alert.red", visit.say(problem), role="alert") for problem in refusals),
         *([node("p.alert.blue", task)] if task else []),
         *(node("p.alert.orange", visit.say(labelled(problem))) for problem in problems),
     ]

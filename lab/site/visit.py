@@ -4,6 +4,7 @@ A page is laid out anew after each action. A control has a name, under which it 
 are the same in a page that was recorded when publishing, so clicks on that page can be carried out later.
 """
 
+import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
@@ -21,6 +22,10 @@ from .stage import Stage
 
 Result = TypeVar("Result")
 Handler = Callable[[Any], object]
+
+TURN_SECONDS = 0.015
+# Work that is done this soon shows no progress.
+QUICK_SECONDS = 0.03
 
 
 @dataclass
@@ -49,6 +54,9 @@ class Visit:
     is_rail_open: bool = False
     is_suggesting: bool = False
     last_fix: tuple[Experiment, Experiment] | None = None
+    student: str = ""
+    is_kept: bool = True  # whether the browser keeps progress
+    download: tuple[str, str] | None = None  # the name and text of a file that the browser has yet to save
 
     @property
     def page(self) -> str:
@@ -121,7 +129,11 @@ class Visit:
     def result(self, key: Hashable, work: Work[Result], then: Handler | None = None) -> Result | None:
         """None until the work is done. It goes on for as long as each new page asks for it."""
         if not self.awaited or self.awaited.key != key:
+            self.awaited = None
+            end = None if then else for_a_turn(work, QUICK_SECONDS)
             self.awaited = Awaited(key, work, then)
+            if isinstance(end, StopIteration):
+                self.awaited.result, self.awaited.is_done = end.value, True
         self.is_waiting = not self.awaited.is_done
         result: Result | None = self.awaited.result
         return result
@@ -154,3 +166,15 @@ class Visit:
 
 def _message(message: Message | str, values: dict[str, Any]) -> Message:
     return Message(message, **values) if isinstance(message, str) else message
+
+
+def for_a_turn(work: Work[Any], seconds: float = TURN_SECONDS) -> float | StopIteration:
+    """The share that is done, or else the end, which holds the result."""
+    due = time.perf_counter() + seconds
+    try:
+        while True:
+            share = next(work)
+            if time.perf_counter() > due:
+                return share
+    except StopIteration as end:
+        return end

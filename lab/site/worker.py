@@ -1,7 +1,6 @@
 """Python's side of static/worker.js. It answers the page's messages, and does long work in turns between them."""
 
 import json
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,12 @@ from pydantic import TypeAdapter
 
 from engine.work import Work
 
+from ..lessons import progress
 from ..player.show import FrameRequest
-from .contents import MANIFEST, Contents, SiteSession
-from .pages import PAGES, laid_out
-from .visit import Visit
+from .contents import LESSON_FOLDER, MANIFEST, Contents, SiteSession
+from .pages import laid_out
+from .visit import Visit, for_a_turn
 
-TURN_SECONDS = 0.015
-# The site's own files lie beside `lab`.
 ROOT = Path(__file__).parents[2]
 
 
@@ -25,6 +23,8 @@ class Worker:
         """`post` sends the page a message as JSON, with any frames."""
         self.visit, self._post = visit, post
         self.replies: dict[int, Work[bytes]] = {}
+        self.written = progress.written(visit.session)  # as the browser was last told to keep it
+        self.may_keep = True
 
     def receive(self, text: str) -> None:
         message, visit = json.loads(text), self.visit
@@ -37,11 +37,14 @@ class Worker:
             self.replies.pop(message["id"], None)
         else:
             self._carry_out(message)
-            self.post(type="page", answers=True, **laid_out(visit))
+            self._post_page(answers=True)
 
     def _carry_out(self, message: dict[str, Any]) -> None:
         visit = self.visit
         visit.stage.note_watched(message.get("watched"))
+        visit.is_kept = message["kept"] is not None
+        if message["kept"]:
+            self.may_keep = progress.restore(visit.session, message["kept"])
         # Playback ends by itself, so that leaves the messages on the page.
         if message.get("name") != "ended":
             visit.refusals, visit.news = [], []
@@ -51,40 +54,35 @@ class Worker:
         else:
             visit.act(message["name"], message.get("value"))
 
+    def _post_page(self, answers: bool) -> None:
+        """`answers` says that it is the answer to an action, and not the outcome of long work."""
+        page, written = laid_out(self.visit), progress.written(self.visit.session)
+        if self.may_keep and written != self.written:
+            page["kept"] = self.written = written
+        self.post(type="page", answers=answers, **page)
+
     def turn(self) -> bool:
         """Frames come before other work, and the newest request first. Returns whether there may be more to do."""
         if self.replies:
             number, work = self.replies.popitem()
-            if isinstance(frames := _for_a_turn(work), StopIteration):
+            if isinstance(frames := for_a_turn(work), StopIteration):
                 self.post(frames.value, type="frames", id=number)
             else:
                 self.replies[number] = work
         elif self.visit.is_waiting and (awaited := self.visit.awaited):
             # Should the work fail, it is not tried again and again.
             self.visit.is_waiting, self.visit.awaited = False, None
-            progress, self.visit.awaited = _for_a_turn(awaited.work), awaited
-            if isinstance(progress, StopIteration):
-                self.visit.finish(progress.value)
-                self.post(type="page", answers=False, **laid_out(self.visit))
+            share, self.visit.awaited = for_a_turn(awaited.work), awaited
+            if isinstance(share, StopIteration):
+                self.visit.finish(share.value)
+                self._post_page(answers=False)
             else:
                 self.visit.is_waiting = True
-                self.post(type="progress", share=float(progress))
+                self.post(type="progress", share=float(share))
         return bool(self.replies or self.visit.is_waiting)
 
     def post(self, frames: bytes | None = None, /, **message: Any) -> None:
         self._post(json.dumps(message, ensure_ascii=False), frames)
-
-
-def _for_a_turn(work: Work[Any]) -> float | StopIteration:
-    """The share that is done, or else the end, which holds the result."""
-    due = time.perf_counter() + TURN_SECONDS
-    try:
-        while True:
-            share = next(work)
-            if time.perf_counter() > due:
-                return share
-    except StopIteration as end:
-        return end
 
 
 def started(post: Callable[[str, bytes | None], object], download: Callable[[str], Any]) -> Worker:
@@ -94,15 +92,18 @@ def started(post: Callable[[str, bytes | None], object], download: Callable[[str
         return None if (array := download(path)) is None else array.to_bytes()
 
     contents = TypeAdapter(Contents).validate_json((ROOT / MANIFEST).read_bytes())
-    session = SiteSession(contents=contents, download=as_bytes)
+    session = SiteSession(contents=contents, download=as_bytes, lesson_folder=ROOT / LESSON_FOLDER)
     return Worker(Visit(session), post)
 
 
 def rehearse() -> None:
     """Opens every page and plays its run, which imports all that a visit needs."""
+    from ..lessons import course
+
     worker = started(lambda *_: None, lambda _: None)
-    for page in PAGES:
-        worker.visit.arrive(page, {})
+    first_lesson = {"lesson": next(iter(course.lessons(worker.visit.session)))}
+    for page, query in (("playground", {}), ("lessons", {}), ("lessons", first_lesson)):
+        worker.visit.arrive(page, query)
         laid_out(worker.visit)
         if show := worker.visit.stage.show:
             views = ",".join(show.panels)

@@ -2,6 +2,7 @@
 // Until Python has started, it shows a page that was laid out when publishing.
 
 import { setText } from "./dom.js";
+import { download, storage } from "./keeping.js";
 import { render as linkForm } from "./link.js";
 import { patch } from "./patch.js";
 import { Python } from "./python.js";
@@ -15,12 +16,19 @@ const [root, trouble, waiting] = ["page", "trouble", "waiting"].map((id) => docu
 // Of the visitor's actions, how many Python has yet to answer.
 let unanswered = 0;
 let words = site.words;
+const kept = storage(home);
+// Python is told the stored progress only when it is news: at the start, or after another tab has added to it.
+let lastKept;
 
 const python = new Python({ home, python: at(site.python), own: at(site.own) }, { page: answered, progress, failed });
 const stage = new Stage(python, act);
 const islands = {
   player: (host, data) => stage.draw(host, data),
   "link-form": (parentElement, { data }) => linkForm({ parentElement, data }),
+  formula: async (host, { latex }) => {
+    host.className = "formula";
+    (await import("./temml.js")).default.render(latex, host, { displayMode: true });
+  },
 };
 
 function plotly() {
@@ -35,7 +43,9 @@ function place() {
 
 function tell(message) {
   unanswered += 1;
-  python.send({ ...message, watched: stage.watched });
+  const stored = kept.read();
+  python.send({ ...message, watched: stage.watched, kept: stored === lastKept ? stored && "" : stored });
+  lastKept = stored;
 }
 
 function open() {
@@ -52,6 +62,8 @@ function show(page) {
   document.title = page.title;
   document.documentElement.lang = page.language;
   patch(root, [page.tree], { islands, home });
+  if (page.view !== root.dataset.view && root.dataset.view) scrollTo(0, 0);
+  root.dataset.view = page.view;
   stage.tidy();
 }
 
@@ -60,6 +72,8 @@ function answered(page) {
   document.body.dataset.live = true;
   stage.dropRecording();
   if (page.history) history[`${page.history}State`](null, "", at(page.link));
+  if (page.kept) kept.write((lastKept = page.kept));
+  if (page.download) download(...page.download);
   // An older page would undo, for a moment, what the visitor has done since.
   if (unanswered) return;
   for (const line of [waiting, trouble]) setText(line, "");
