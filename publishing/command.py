@@ -38,7 +38,9 @@ def _parser() -> argparse.ArgumentParser:
 
     parser = argparse.ArgumentParser("descent-lab publish", description=words("about"))
     parser.add_argument("folder", metavar="FOLDER", type=Path, help=words("folder"))
-    parser.add_argument("--table", metavar="FILE", type=Path, action="append", default=[], help=words("table"))
+    parser.add_argument(
+        "--table", metavar="FILE", type=Path, action="append", default=[], help=words("table")
+    )
     served = os.environ.get("DESCENT_LAB_LESSONS") or None
     parser.add_argument("--lessons", metavar="FOLDER", type=Path, default=served, help=words("lessons"))
     parser.add_argument("--app", metavar="ADDRESS", default="", help=words("app"))
@@ -62,12 +64,18 @@ def publish(wishes: argparse.Namespace) -> None:
     pins = (*fetching.FROM_NPM, *fetching.WHEELS)
     stages = [Message("site.publish.fetching", package=str(pin)) for pin in pins]
     stages += [Message(f"site.publish.{name}") for name in ("compiling", "recording", "writing")]
-    progress = (print(f"[{number}/{len(stages)}] {stage}", flush=True) for number, stage in enumerate(stages, 1))
+    progress = (
+        print(f"[{number}/{len(stages)}] {stage}", flush=True) for number, stage in enumerate(stages, 1)
+    )
     pyodide, temml, *wheels = [fetching.fetch(pin) for pin, _ in zip(pins, progress, strict=False)]
     next(progress)
-    python = runtime.built(pyodide, wheels, lessons.files | {MANIFEST: TypeAdapter(Contents).dump_json(contents)})
+    python = runtime.built(
+        pyodide, wheels, lessons.files | {MANIFEST: TypeAdapter(Contents).dump_json(contents)}
+    )
     next(progress)
-    files = site.files_of(python, temml, contents, wishes.lessons) | {table.stored.path: table.content for table in own}
+    files = site.files_of(python, temml, contents, wishes.lessons) | {
+        table.stored.path: table.content for table in own
+    }
     next(progress)
     folder.write(wishes.folder, files)
     print(Message("site.publish.done", count=len(files), size=sum(map(len, files.values())) / 1e6))

@@ -39,7 +39,11 @@ def read(folder: Path | None) -> Course:
         if not file.name.startswith(".")
     }
     on_tables = {one.source: one for lesson in found.lessons.values() for one in _experiments(lesson)}
-    tables = [Table.of(session, one, is_listed=False) for source, one in on_tables.items() if isinstance(source, Upload)]
+    tables = [
+        Table.of(session, one, is_listed=False)
+        for source, one in on_tables.items()
+        if isinstance(source, Upload)
+    ]
     return Course(files, tables)
 
 

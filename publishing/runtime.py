@@ -24,7 +24,9 @@ _UNUSED = re.compile(
     r"/tests/|\.(pyi|pxd|h|a|c|pyx)$|_tests\.cpython|^numpy/(f2py|testing|fft|_pyinstaller)/|^pydantic/v1/|/RECORD$"
 )
 # Large parts of the standard library that a page has no use for. What the rehearsal did import is kept.
-_SPARE = re.compile(r"(_pyrepl|doctest|http|imaplib|mailbox|multiprocessing|pdb|pydoc|unittest|wsgiref|xml|xmlrpc)\b")
+_SPARE = re.compile(
+    r"(_pyrepl|doctest|http|imaplib|mailbox|multiprocessing|pdb|pydoc|unittest|wsgiref|xml|xmlrpc)\b"
+)
 _NOT_FOR_PYTHON = {"static", "__pycache__"}
 
 
@@ -40,7 +42,10 @@ def built(pyodide: bytes, wheels: list[bytes], course: Mapping[str, bytes]) -> R
     own, standard = _own_code() | dict(course), _unzipped(package["python_stdlib.zip"])
     standard = {name: content for name, content in standard.items() if not _SPARE.match(name)}
     libraries = {
-        name: content for wheel in wheels for name, content in _unzipped(wheel).items() if not _UNUSED.search(name)
+        name: content
+        for wheel in wheels
+        for name, content in _unzipped(wheel).items()
+        if not _UNUSED.search(name)
     }
     compiled = _compiled(package, libraries, own)
     lock = {"info": json.loads(package["pyodide-lock.json"])["info"], "packages": {}}
@@ -60,7 +65,11 @@ def built(pyodide: bytes, wheels: list[bytes], course: Mapping[str, bytes]) -> R
 def _own_code() -> Files:
     files = [file for name in ("catalogue", "engine", "lab", "lessons") for file in (ROOT / name).rglob("*")]
     named = {file.relative_to(ROOT): file for file in files if file.is_file()}
-    return {name.as_posix(): file.read_bytes() for name, file in named.items() if _NOT_FOR_PYTHON.isdisjoint(name.parts)}
+    return {
+        name.as_posix(): file.read_bytes()
+        for name, file in named.items()
+        if _NOT_FOR_PYTHON.isdisjoint(name.parts)
+    }
 
 
 def _compiled(package: Files, libraries: Files, own: Files) -> dict[str, Files]:

@@ -45,10 +45,17 @@ def files_of(runtime: Runtime, temml: bytes, contents: Contents, lessons: Path |
 
 
 def _assets(temml: Files) -> Files:
-    files = {name: content for name, content in player_assets().items() if name not in _OTHER_HOSTS_OF_THE_PLAYER}
-    files |= {file.name: file.read_bytes() for file in (*_LINK_FORM, *sorted((ROOT / "lab/site/static").iterdir()))}
+    files = {
+        name: content for name, content in player_assets().items() if name not in _OTHER_HOSTS_OF_THE_PLAYER
+    }
+    files |= {
+        file.name: file.read_bytes() for file in (*_LINK_FORM, *sorted((ROOT / "lab/site/static").iterdir()))
+    }
     files |= {name: temml[name] for name in ("Temml-Local.css", "Temml.woff2")}
-    files |= {"temml.js": temml["temml.min.js"] + b"\nexport default temml;", "temml-licence.txt": temml["LICENSE"]}
+    files |= {
+        "temml.js": temml["temml.min.js"] + b"\nexport default temml;",
+        "temml-licence.txt": temml["LICENSE"],
+    }
     sheets = [name for name in files if name.endswith(".css")]
     styles = b"\n".join(files.pop(name) for name in sheets)
     return files | {"styles.css": styles}

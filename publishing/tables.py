@@ -32,7 +32,9 @@ class Table:
     def __str__(self) -> str:
         """All its columns, where a sentence would name only the first few."""
         rows = len(self.data) + len(self.data.test or ())
-        about = Message("site.publish.public_table", file=self.stored.source.file, rows=rows, target=self.data.target)
+        about = Message(
+            "site.publish.public_table", file=self.stored.source.file, rows=rows, target=self.data.target
+        )
         # A lesson's file holds its table whole.
         columns = self.data.inputs if self.stored.is_listed else (*self.data.inputs, *self.data.unused)
         return f"{about} {', '.join(columns)}"
@@ -44,10 +46,14 @@ def read(file: Path) -> Table:
         content = stream.read(MAX_FILE_BYTES + 1)
     session, is_saved = Session(), saved.is_saved(file.name, content)
     try:
-        experiment = _saved(session, content) if is_saved else _guessed(session, UploadedFile(file.name, content))
+        experiment = (
+            _saved(session, content) if is_saved else _guessed(session, UploadedFile(file.name, content))
+        )
         return Table.of(session, experiment, is_listed=True)
     except InputError as problem:
-        raise InputError("site.publish.bad_table", file=file.name, problem=problem.values.get("problem", problem)) from None
+        raise InputError(
+            "site.publish.bad_table", file=file.name, problem=problem.values.get("problem", problem)
+        ) from None
 
 
 def _guessed(session: Session, file: UploadedFile) -> Experiment:

@@ -41,7 +41,9 @@ def verdict(visit: Visit, experiment: Experiment) -> Content:
         more.append(_more(visit, Message("card.other_causes", count=len(causes) - 1), causes[1:]))
     if trace := shown.trace:
         there = Cue(play=False, step=trace.step)
-        go = visit.button("trace", Message("card.go_to_step", step=trace.step), lambda: visit.stage.cue(there))
+        go = visit.button(
+            "trace", Message("card.go_to_step", step=trace.step), lambda: visit.stage.cue(there)
+        )
         more.append(_more(visit, Message("card.trace"), (_listed(visit, "ol", trace.messages), go)))
     return (
         node("p", badge(visit, shown.badge), [(" ", visit.say(one)) for one in shown.sentences]),
@@ -63,7 +65,9 @@ def own_code(visit: Visit, experiment: Experiment) -> Content:
     checks = visit.result(("own_code", experiment), own_code_checks(run.data, run.settings))
     if checks is None:
         return about, visit.progress("card.own_code.working")
-    failed = [(node("p.alert.red", visit.say(one.message)), node("pre", one.repair)) for one in checks if one.failed]
+    failed = [
+        (node("p.alert.red", visit.say(one.message)), node("pre", one.repair)) for one in checks if one.failed
+    ]
     passed = [node("p", "✓ ", visit.say(one.message)) for one in checks if not one.failed]
     return about, failed or node("p.alert.green", visit.say("card.own_code.none")), passed
 

@@ -15,9 +15,13 @@ def dialog_button(visit: Visit, name: str, label: str, body: Callable[[], Conten
     if visit.dialog != name:
         return button
     close = partial(setattr, visit, "dialog", None)
-    title = node("div.title", node("h2", visit.say(label)), visit.button("close", "site.close", close, "quiet"))
+    title = node(
+        "div.title", node("h2", visit.say(label)), visit.button("close", "site.close", close, "quiet")
+    )
     # With the role spelled out, the player leaves the keys alone.
-    inside = node("div", title, [node("p.alert.red", visit.say(one), role="alert") for one in visit.refusals], body())
+    inside = node(
+        "div", title, [node("p.alert.red", visit.say(one), role="alert") for one in visit.refusals], body()
+    )
     return button, node("dialog", inside, role="dialog", aria_label=visit.plain(label), data_on="close")
 
 

@@ -87,7 +87,10 @@ def _player(visit: Visit, place: Place, reserve: int) -> Node:
         else:
             _disclose(visit, place)
 
-    handlers: dict[str, Handler] = {"next": forward, "previous": lambda _: go(visit, narration.back(session, place))}
+    handlers: dict[str, Handler] = {
+        "next": forward,
+        "previous": lambda _: go(visit, narration.back(session, place)),
+    }
     return visit.player(
         shows.show(session, place, visit.stage.ghost_of(session, place.experiment)),
         (place.key, place.part.trial(place.edits)),
@@ -114,7 +117,11 @@ def _words(visit: Visit, place: Place) -> Content:
     if told is None:
         # While a run is being judged, the words from before its end stay.
         waiting = visit.progress("card.working")
-        return (_narrated(visit, place, finish(narration.narrating(session, place, False)), waiting) if ended else waiting)
+        return (
+            _narrated(visit, place, finish(narration.narrating(session, place, False)), waiting)
+            if ended
+            else waiting
+        )
     return _narrated(visit, place, told, told.verdict and _verdict(visit, told.verdict))
 
 
@@ -130,28 +137,44 @@ def _narrated(visit: Visit, place: Place, told: Narration, verdict: Node | None)
         [node("p.note", visit.say(note)) for note in told.notes],
         node(
             "div.remedy",
-            None if told.is_done else visit.button("disclose", narration.disclosing_label(place), disclose, "primary" * is_due),
+            None
+            if told.is_done
+            else visit.button("disclose", narration.disclosing_label(place), disclose, "primary" * is_due),
             visit.button("onward", label, partial(go, visit, following), "primary" * told.is_done),
-            visit.button("reset", "lessons.button.reset", partial(go, visit, replace(place, edits={})), "quiet") if place.edits else None,
+            visit.button(
+                "reset", "lessons.button.reset", partial(go, visit, replace(place, edits={})), "quiet"
+            )
+            if place.edits
+            else None,
         ),
     )
 
 
 def _prose(prose: Prose) -> list[Node]:
-    return [node("p", [node("strong", one.text) if one.bold else one.text for one in spans]) for spans in prose]
+    return [
+        node("p", [node("strong", one.text) if one.bold else one.text for one in spans]) for spans in prose
+    ]
 
 
 def _choices(visit: Visit, place: Place, told: Narration) -> Node:
     if visit.is_projector:
         # For a show of hands. A radio button would keep the clicker's keys to itself.
         lettered = zip(ascii_uppercase, told.choices.values(), strict=False)
-        return node("div.choices", [node("p", node("span.badge.blue", letter), " ", text) for letter, text in lettered])
+        return node(
+            "div.choices",
+            [node("p", node("span.badge.blue", letter), " ", text) for letter, text in lettered],
+        )
 
     def predict(choice: str) -> None:
         if choice in told.choices:
             progress.predict(visit.session, place.lesson, place.part, choice)
 
-    common = {"type": "radio", "name": "prediction", "data_on": visit.on("predict", predict), "disabled": told.is_final}
+    common = {
+        "type": "radio",
+        "name": "prediction",
+        "data_on": visit.on("predict", predict),
+        "disabled": told.is_final,
+    }
     return node(
         "fieldset.choices",
         node("legend.note", visit.say("lessons.note.final" if told.is_final else "lessons.note.predict")),
@@ -178,9 +201,16 @@ def _sources(visit: Visit, place: Place) -> Node:
     has_lab = isinstance(part, Question) and part.lab
     return node(
         "div.sources",
-        dialog_button(visit, "code", "lessons.button.code", partial(_code, visit, place)) if place.lesson.code else None,
+        dialog_button(visit, "code", "lessons.button.code", partial(_code, visit, place))
+        if place.lesson.code
+        else None,
         dialog_button(visit, "lab", "lessons.button.lab", partial(_lab, visit, place)) if has_lab else None,
-        node("a.button", visit.say("lessons.button.playground"), href=link("playground", query), data_on=opening),
+        node(
+            "a.button",
+            visit.say("lessons.button.playground"),
+            href=link("playground", query),
+            data_on=opening,
+        ),
         lesson_list.hand_in_button(visit),
     )
 
@@ -199,5 +229,9 @@ def _code(visit: Visit, place: Place) -> Content:
 def _lab(visit: Visit, place: Place) -> Content:
     assert isinstance(place.part, Question)
     header, *rows = finish(narration.beside_the_lab(visit.session, place.part))
-    lines = [node("tr", [node(kind, cell) for cell in row]) for kind, some in (("th", [header]), ("td", rows)) for row in some]
+    lines = [
+        node("tr", [node(kind, cell) for cell in row])
+        for kind, some in (("th", [header]), ("td", rows))
+        for row in some
+    ]
     return node("p", visit.say("lessons.note.lab")), node("table", lines)

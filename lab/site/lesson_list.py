@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine import InputError
+from engine.work import finish
 
 from .. import presentation
 from ..lessons import contents, progress
@@ -18,7 +18,9 @@ def go(visit: Visit, place: Place | None) -> None:
     visit.go("lessons", _query(visit, place))
 
 
-def link_to(visit: Visit, tag: str, name: str, place: Place | None, *content: Content, **more: object) -> Node:
+def link_to(
+    visit: Visit, tag: str, name: str, place: Place | None, *content: Content, **more: object
+) -> Node:
     handler = visit.on(name, lambda _: go(visit, place))
     return node(tag, content, href=link("lessons", _query(visit, place)), data_on=handler, **more)
 
@@ -48,7 +50,9 @@ def _entry(visit: Visit, entry: contents.Entry) -> Node:
     if entry.done == len(lesson.parts):
         state = node("span.badge.green", visit.say("lessons.list.done"))
     else:
-        state = node("span.note", visit.say("lessons.list.progress", done=entry.done, parts=len(lesson.parts)))
+        state = node(
+            "span.note", visit.say("lessons.list.progress", done=entry.done, parts=len(lesson.parts))
+        )
     inside = node("strong", entry.heading), state if entry.done else None, node("span.summary", entry.summary)
     return link_to(visit, "a.entry", f"lesson.{lesson.slug}", entry.place, inside)
 
@@ -59,9 +63,14 @@ def hand_in_button(visit: Visit) -> Content:
 
 def _hand_in(visit: Visit) -> Content:
     answers = visit.session.progress.values()
-    counts = {"predictions": sum(bool(one.prediction) for one in answers), "met": sum(one.met for one in answers)}
+    counts = {
+        "predictions": sum(bool(one.prediction) for one in answers),
+        "met": sum(one.met for one in answers),
+    }
     naming = visit.on("student", partial(setattr, visit, "student"))
-    box = node("input", type="text", value=visit.student, maxlength=progress.MAX_NAME, data_on=naming, autofocus=True)
+    box = node(
+        "input", type="text", value=visit.student, maxlength=progress.MAX_NAME, data_on=naming, autofocus=True
+    )
     forget = node(
         "details",
         node("summary", visit.say("lessons.hand_in.forget")),
@@ -82,6 +91,5 @@ def _hand_in(visit: Visit) -> Content:
 
 
 def _download(visit: Visit) -> None:
-    if not visit.student.strip():
-        raise InputError("lessons.hand_in.no_name")
-    visit.download = progress.file_name(visit.student), progress.written(visit.session, visit.student)
+    content = finish(progress.handing_in(visit.session, visit.student))
+    visit.download = progress.file_name(visit.student), content.decode()

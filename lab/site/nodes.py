@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
-_MARKS = re.compile(r"\\(?P<escaped>.)|`(?P<code>.+?)`|(?P<marks>\*\*?)(?=\S)(?P<marked>(?:\\.|.)+?)(?P=marks)", re.S)
+_MARKS = re.compile(
+    r"\\(?P<escaped>.)|`(?P<code>.+?)`|(?P<marks>\*\*?)(?=\S)(?P<marked>(?:\\.|.)+?)(?P=marks)", re.S
+)
 _ESCAPED = re.compile(r"\\(.)", re.S)
 _ITEM = re.compile(r"^(?:[-*]|\d+\.) +", re.M)
 

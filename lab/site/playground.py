@@ -48,7 +48,9 @@ def _rail(visit: Visit, experiment: Experiment, data: Dataset | None) -> Node:
     def use(name: str, value: Any) -> None:
         visit.make(fields.edited(visit.session, experiment, name, value))
 
-    normalization = [] if visit.hides("normalization") else fields.rows_of("normalization", experiment.settings)
+    normalization = (
+        [] if visit.hides("normalization") else fields.rows_of("normalization", experiment.settings)
+    )
     return node(
         "div.rail",
         _fold(visit, experiment) if visit.is_projector else None,
@@ -70,9 +72,15 @@ def _picker(visit: Visit, experiment: Experiment) -> list[Node]:
         return []
     listed = {table.path: table for table in visit.session.contents.tables if table.is_listed}
     control, source = datasets.control(experiment), experiment.source
-    own = [Option(path, Message("settings.words.plain", value=one.source.file)) for path, one in listed.items()]
+    own = [
+        Option(path, Message("settings.words.plain", value=one.source.file)) for path, one in listed.items()
+    ]
     if isinstance(source, Upload):
-        alike = (path for path, one in listed.items() if (one.source.digest, one.source.file) == (source.digest, source.file))
+        alike = (
+            path
+            for path, one in listed.items()
+            if (one.source.digest, one.source.file) == (source.digest, source.file)
+        )
         control = replace(control, value=next(alike, links.UPLOAD))
         if control.value == links.UPLOAD:
             own.insert(0, Option(links.UPLOAD, Message("ui.upload.listed", file=source.file)))
@@ -93,7 +101,9 @@ def _tools(visit: Visit, experiment: Experiment) -> Node:
     return node(
         "div.tools",
         share_button(visit, sharing.query_of([experiment])),
-        dialog_button(visit, "own_code", "card.own_code.button", partial(card_view.own_code, visit, experiment)),
+        dialog_button(
+            visit, "own_code", "card.own_code.button", partial(card_view.own_code, visit, experiment)
+        ),
     )
 
 
@@ -123,7 +133,9 @@ def _card(visit: Visit, experiment: Experiment) -> Content:
         # One long work at a time.
         return None
     if visit.is_suggesting:
-        visit.result(("rate", experiment), rate.suggestion(visit.session, experiment), partial(_take_suggestion, visit))
+        visit.result(
+            ("rate", experiment), rate.suggestion(visit.session, experiment), partial(_take_suggestion, visit)
+        )
         return visit.progress("ui.rate.searching")
     if visit.stage.has_ended and not visit.hides("diagnosis"):
         return card_view.verdict(visit, experiment)

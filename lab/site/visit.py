@@ -119,12 +119,16 @@ class Visit:
         def told(event: dict[str, Any]) -> None:
             # The player waits for an answer even to an event that is refused, or that came too late.
             self.stage.cue(Cue())
-            if event["type"] in handlers and (event["identity"] == self.stage.identity or event["type"] == "rate"):
+            if event["type"] in handlers and (
+                event["identity"] == self.stage.identity or event["type"] == "rate"
+            ):
                 handlers[event["type"]](event)
 
         self.on("player", told)
         self.on("ended", self.stage.note_end)
-        return self.stage.player(show, identity, family, events=handlers, is_projector=self.is_projector, **options)
+        return self.stage.player(
+            show, identity, family, events=handlers, is_projector=self.is_projector, **options
+        )
 
     def result(self, key: Hashable, work: Work[Result], then: Handler | None = None) -> Result | None:
         """None until the work is done. It goes on for as long as each new page asks for it."""

@@ -34,7 +34,11 @@ def widget(visit: Visit, control: Control, apply: Apply) -> Node:
         apply(control.name, given)
 
     name, label = visit.on(f"control.{control.name}", chosen), visit.say(control.label)
-    common: dict[str, Any] = {"data_on": name, "disabled": control.disabled, "aria_label": visit.plain(control.label)}
+    common: dict[str, Any] = {
+        "data_on": name,
+        "disabled": control.disabled,
+        "aria_label": visit.plain(control.label),
+    }
     if control.kind == "button":
         return node("button.quiet", label, type="button", **common)
     title = node("span.name", label, _help(visit, control))
@@ -43,7 +47,11 @@ def widget(visit: Visit, control: Control, apply: Apply) -> Node:
         return node("label.field.switch", box, title)
     if control.kind == "several":
         boxes = [
-            node("label", node("input", type="checkbox", name=text, checked=one in control.value, data_on=name), text)
+            node(
+                "label",
+                node("input", type="checkbox", name=text, checked=one in control.value, data_on=name),
+                text,
+            )
             for text, one in values.items()
         ]
         listed = node("div.several", boxes, role="group", aria_label=common["aria_label"])
@@ -54,7 +62,11 @@ def widget(visit: Visit, control: Control, apply: Apply) -> Node:
         box = node("input", type="number", value=written, step="any", placeholder=empty, **common)
         return node("label.field", title, box)
     shown = next(text for text, value in values.items() if value == control.value)
-    return node("label.field", title, node("select", [node("option", text, value=text) for text in values], value=shown, **common))
+    return node(
+        "label.field",
+        title,
+        node("select", [node("option", text, value=text) for text in values], value=shown, **common),
+    )
 
 
 def _help(visit: Visit, control: Control) -> Node | None:

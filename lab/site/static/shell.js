@@ -41,8 +41,13 @@ function place() {
   return { page: site.pages.includes(page) ? page : site.pages[0], query: Object.fromEntries(new URLSearchParams(location.search)) };
 }
 
+function count(change) {
+  unanswered += change;
+  root.dataset.unanswered = unanswered;
+}
+
 function tell(message) {
-  unanswered += 1;
+  count(1);
   const stored = kept.read();
   python.send({ ...message, watched: stage.watched, kept: stored === lastKept ? stored && "" : stored });
   lastKept = stored;
@@ -68,7 +73,7 @@ function show(page) {
 }
 
 function answered(page) {
-  unanswered -= page.answers;
+  count(-page.answers);
   document.body.dataset.live = true;
   stage.dropRecording();
   if (page.history) history[`${page.history}State`](null, "", at(page.link));
@@ -85,7 +90,7 @@ function progress({ share }) {
 }
 
 function failed({ reason, answers }) {
-  unanswered -= Boolean(answers);
+  count(-Boolean(answers));
   console.error(reason);
   setText(waiting, "");
   setText(trouble, `${document.body.dataset.live ? words.fault : words.failed} (${reason.trim().split("\n").at(-1)})`);
