@@ -5,7 +5,7 @@ from engine.diagnosis import own_code_checks
 
 from .. import card
 from ..badges import Badge
-from ..player.events import Cue
+from ..player.events import Cue, after_fix
 from .nodes import Content, Node, node
 from .visit import Visit
 
@@ -84,7 +84,7 @@ def _fix(visit: Visit, button: card.Button, failed: Experiment) -> Node:
     def apply() -> None:
         visit.open(button.target)
         visit.last_fix = failed, button.target
-        visit.stage.cue(Cue(play=True))
+        visit.stage.cue(after_fix(failed, button.target))
 
     return visit.button("fix", button.label, apply, "primary")
 
