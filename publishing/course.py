@@ -48,8 +48,9 @@ def read(folder: Path | None) -> Course:
 
 
 def _experiments(lesson: Lesson) -> list[Experiment]:
-    solved = [part.trial(part.solution).experiment for part in lesson.parts if isinstance(part, Challenge)]
-    return [*(one for part in lesson.parts for one in (part.experiment, part.other) if one), *solved]
+    trials = [part.trial({}) for part in lesson.parts] + [part.other for part in lesson.parts if part.other]
+    trials += [part.trial(part.solution) for part in lesson.parts if isinstance(part, Challenge)]
+    return [trial.experiment for trial in trials]
 
 
 def _plain(message: Message) -> str:

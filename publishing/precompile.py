@@ -1,4 +1,4 @@
-"""Runs inside Pyodide. It rehearses a visit, and compiles our own code and every module that the visit needed."""
+"""Runs inside Pyodide. It rehearses a visit, and compiles every module that the visit needed."""
 
 import importlib.util
 import marshal
@@ -8,6 +8,7 @@ from pathlib import Path
 
 # A .pyc's flags and source hash: "never compare me with my source".
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)
+SHOWN_IN_LESSONS = "/own/engine/core/"
 
 
 def bytecode(source: bytes, path: str) -> bytes:
@@ -26,12 +27,10 @@ def main() -> None:
         for name in library.namelist():
             if name.endswith(".py") and (path := f"{standard}/{name}") in loaded:
                 compiled.writestr(f"standard/{name}c", bytecode(library.read(name), path))
-        for file in Path("/libraries").rglob("*.py"):
-            if str(file) in loaded:
-                compiled.writestr(f"{file}c"[1:], bytecode(file.read_bytes(), str(file)))
-        for file in Path("/own").rglob("*.py"):
-            cached = importlib.util.cache_from_source(str(file))
-            compiled.writestr(cached[1:], bytecode(file.read_bytes(), str(file)))
+        for path in (path for path in loaded if path.startswith(("/libraries/", "/own/")) and path.endswith(".py")):
+            # Bytecode beside its source is used only from __pycache__.
+            name = importlib.util.cache_from_source(path) if path.startswith(SHOWN_IN_LESSONS) else f"{path}c"
+            compiled.writestr(name[1:], bytecode(Path(path).read_bytes(), path))
 
 
 if __name__ == "__main__":

@@ -58,8 +58,7 @@ def built(pyodide: bytes, wheels: list[bytes], course: Mapping[str, bytes]) -> R
         "python_stdlib.zip": _zipped(_as_bytecode(standard, compiled["standard"])),
         "libraries.zip": _zipped(_as_bytecode(libraries, compiled["libraries"])),
     }
-    # Our own source stays beside its bytecode, since lessons show it.
-    return Runtime(files, _zipped(own | compiled["own"]))
+    return Runtime(files, _zipped(_as_bytecode(own, compiled["own"])))
 
 
 def _own_code() -> Files:

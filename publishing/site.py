@@ -65,12 +65,12 @@ def _named(folder: str, files: Mapping[str, bytes]) -> str:
     return f"{folder}/{hashlib.sha256(b''.join(files.values())).hexdigest()[:12]}"
 
 
-def _page(page: str, assets: str, modules: list[str], about: dict[str, object]) -> bytes:
+def _page(page: str, assets: str, modules: list[str], about: Mapping[str, object]) -> bytes:
     home = "../" if path(page) else "./"
     template = Template((HERE / "page.html").read_text(encoding="utf-8"))
     return template.substitute(
         assets=home + assets,
-        site=json.dumps(about | {"home": home}, ensure_ascii=False).replace("<", "\\u003c"),
+        site=json.dumps({**about, "home": home}, ensure_ascii=False).replace("<", "\\u003c"),
         preloads="\n".join(f'<link rel="modulepreload" href="{home}{assets}/{name}">' for name in modules),
         no_script=html.escape(_in_every_language("site.no_script")),
         from_disk=html.escape(_in_every_language("site.from_disk")),

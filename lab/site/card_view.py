@@ -10,16 +10,20 @@ from .nodes import Content, Node, node
 from .visit import Visit
 
 
-def badge(visit: Visit, shown: Badge) -> Node:
+def frame(*content: Content) -> Node:
+    return node("section.card", content, aria_live="polite")
+
+
+def _badge(visit: Visit, shown: Badge) -> Node:
     return node(f"span.badge.{shown.colour}", visit.say(shown.label))
 
 
 def introduction(visit: Visit, experiment: Experiment) -> Content:
     shown = card.introduction(experiment, "hide" not in visit.query)
     own = [Message("site.table", file=source.file)] if isinstance(source := experiment.source, Upload) else []
-    return (
+    return frame(
         [node("p", visit.say(sentence)) for sentence in (*own, *shown.sentences)],
-        shown.credit and node("p.note", visit.say(shown.credit)),
+        node("p.note", visit.say(shown.credit)) if shown.credit else None,
         _undo(visit, experiment),
     )
 
@@ -27,7 +31,7 @@ def introduction(visit: Visit, experiment: Experiment) -> Content:
 def verdict(visit: Visit, experiment: Experiment) -> Content:
     diagnosis = visit.result(("diagnosis", experiment), card.diagnosis_of(visit.session, experiment))
     if diagnosis is None:
-        return visit.progress("card.working")
+        return frame(visit.progress("card.working"))
     run = visit.session.run(experiment)
     shown = card.card_of(experiment, run, diagnosis, has_controls="hide" not in visit.query)
     causes = [
@@ -45,14 +49,16 @@ def verdict(visit: Visit, experiment: Experiment) -> Content:
             "trace", Message("card.go_to_step", step=trace.step), lambda: visit.stage.cue(there)
         )
         more.append(_more(visit, Message("card.trace"), (_listed(visit, "ol", trace.messages), go)))
-    return (
-        node("p", badge(visit, shown.badge), [(" ", visit.say(one)) for one in shown.sentences]),
+    # On a phone the card is out of sight, so its word waits at the foot of the screen.
+    pointer = node("p.pointer", _badge(visit, shown.badge), aria_hidden="true")
+    return pointer, frame(
+        node("p", _badge(visit, shown.badge), [(" ", visit.say(one)) for one in shown.sentences]),
         causes[:1],
-        shown.invitation and node("p", visit.say(shown.invitation)),
+        node("p", visit.say(shown.invitation)) if shown.invitation else None,
         node(
             "div.remedy",
-            shown.fix and _fix(visit, shown.fix, experiment),
-            shown.fix_message and node("p", visit.say(shown.fix_message)),
+            _fix(visit, shown.fix, experiment) if shown.fix else None,
+            node("p", visit.say(shown.fix_message)) if shown.fix_message else None,
             _undo(visit, experiment),
         ),
         node("div.more", more),

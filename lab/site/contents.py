@@ -55,7 +55,7 @@ class SiteSession(Session):
                     raise InputError("site.not_downloaded", file=source.file)
                 return Dataset.from_bytes(content).mended(
                     [name for name in source.left_out if name not in stored.left_out],
-                    [gap for gap in source.gaps if gap not in stored.gaps],
+                    tuple(gap for gap in source.gaps if gap not in stored.gaps),
                     source.drop_repeats,
                 )
         raise MissingFile("site.missing", file=source.file)

@@ -36,16 +36,18 @@ def page(visit: Visit) -> Content:
 def _part(visit: Visit, place: Place) -> Node:
     rows = controls.rows(visit.session, place.part, place.edits)
     settings = node("div.lesson-controls", widgets.rows(visit, rows, partial(_edit, visit, place)))
-    player = _player(visit, place, RESERVE + CONTROLS_RESERVE * bool(rows and not visit.is_projector))
+    # A challenge is about its controls, so there they stay in view.
+    is_folded = visit.is_projector and not isinstance(place.part, Challenge)
+    player = _player(visit, place, RESERVE + CONTROLS_RESERVE * bool(rows and not is_folded))
     below: Content = _sources(visit, place)
     if visit.is_projector:
-        tucked = node("details", node("summary", visit.say("ui.projector.controls")), settings, below)
+        tucked = node("details", node("summary", visit.say("lessons.button.more")), settings if is_folded else None, below)
         below = node("div.more", tucked, node("span.note", visit.say("lessons.note.clicker")))
     return node(
         "div.lesson",
         _title_bar(visit, place),
         node("div.words", _words(visit, place), aria_live="polite"),
-        node("div.live", None if visit.is_projector else settings, player, below),
+        node("div.live", None if is_folded else settings, player, below),
     )
 
 
@@ -56,7 +58,6 @@ def _title_bar(visit: Visit, place: Place) -> Node:
             "a",
             f"part.{tab.place.index}",
             tab.place,
-            node("span.tick", "✓ ") if tab.is_done else None,
             visit.say(tab.label),
             aria_current=tab.place.index == place.index and "step",
         )
@@ -77,12 +78,12 @@ def _player(visit: Visit, place: Place, reserve: int) -> Node:
     session, rate = visit.session, controls.rate_control(visit.session, place.part, place.edits)
 
     def new_rate(event: events.Event) -> None:
-        reaction = events.reaction(place.experiment, event)
+        reaction = events.reaction(place.experiment, {**event, "since": 0})
         _edit(visit, place, "learning_rate", reaction.changes["learning_rate"])
         visit.stage.cue(reaction.cue)
 
     def forward(_: object) -> None:
-        if finish(narration.narrating(session, place, visit.stage.has_ended)).is_done:
+        if finish(narration.narrating(session, place, ended=True)).is_done:
             go(visit, narration.onward(session, place)[1])
         else:
             _disclose(visit, place)
@@ -93,7 +94,7 @@ def _player(visit: Visit, place: Place, reserve: int) -> Node:
     }
     return visit.player(
         shows.show(session, place, visit.stage.ghost_of(session, place.experiment)),
-        (place.key, place.part.trial(place.edits)),
+        (place.key, place.experiment),
         None,
         handlers | ({"rate": new_rate} if rate else {}),
         rate=rate,
@@ -106,7 +107,7 @@ def _player(visit: Visit, place: Place, reserve: int) -> Node:
 def _disclose(visit: Visit, place: Place) -> None:
     go(visit, narration.disclosed(visit.session, place))
     if isinstance(place.part, Challenge):
-        visit.stage.cue(events.PLAY)
+        visit.stage.cue(events.REPLAY)
 
 
 def _words(visit: Visit, place: Place) -> Content:
@@ -122,7 +123,7 @@ def _words(visit: Visit, place: Place) -> Content:
             if ended
             else waiting
         )
-    return _narrated(visit, place, told, told.verdict and _verdict(visit, told.verdict))
+    return _narrated(visit, place, told, _verdict(visit, told.verdict) if told.verdict else None)
 
 
 def _narrated(visit: Visit, place: Place, told: Narration, verdict: Node | None) -> Content:

@@ -34,7 +34,7 @@ def page(visit: Visit) -> Node:
     label, place = contents.way_in(weeks)
     opening = node(
         "div.list-head",
-        node("div", node("h1", visit.say("lessons.list.title")), node("p", visit.say("lessons.list.about"))),
+        node("div", node("h1", visit.say("ui.page.lessons")), node("p", visit.say("lessons.list.about"))),
         visit.button("way-in", label, partial(go, visit, place), "primary"),
         hand_in_button(visit),
     )

@@ -9,7 +9,7 @@ from engine import Dataset, Experiment, InputError, Message, Upload
 from .. import address, edits, links, sharing
 from ..controls import datasets, fields, rate
 from ..controls.fields import Option
-from ..controls.groups import Group, groups
+from ..controls.groups import Group, folded_label, groups
 from ..player import events, single_run
 from ..session import family
 from . import card_view, widgets
@@ -39,7 +39,7 @@ def page(visit: Visit) -> Content:
             "div.playground.folded" if is_folded else "div.playground",
             node("div.rail", _fold(visit, experiment)) if is_folded else _rail(visit, experiment, data),
             player,
-            node("section.card", _card(visit, experiment), aria_live="polite"),
+            _card(visit, experiment),
         ),
     )
 
@@ -61,9 +61,8 @@ def _rail(visit: Visit, experiment: Experiment, data: Dataset | None) -> Node:
 
 
 def _fold(visit: Visit, experiment: Experiment) -> Node:
-    kind = Message(f"ui.choice.normalization.{experiment.settings.normalization}")
     toggle = partial(setattr, visit, "is_rail_open", not visit.is_rail_open)
-    return visit.button("fold", Message("controls.folded", normalization=kind), toggle, "quiet")
+    return visit.button("fold", folded_label(experiment), toggle, "quiet")
 
 
 def _picker(visit: Visit, experiment: Experiment) -> list[Node]:
@@ -131,12 +130,12 @@ def _react(visit: Visit, event: events.Event) -> None:
 def _card(visit: Visit, experiment: Experiment) -> Content:
     if visit.dialog == "own_code":
         # One long work at a time.
-        return None
+        return card_view.frame()
     if visit.is_suggesting:
         visit.result(
             ("rate", experiment), rate.suggestion(visit.session, experiment), partial(_take_suggestion, visit)
         )
-        return visit.progress("ui.rate.searching")
+        return card_view.frame(visit.progress("ui.rate.searching"))
     if visit.stage.has_ended and not visit.hides("diagnosis"):
         return card_view.verdict(visit, experiment)
     return card_view.introduction(visit, experiment)

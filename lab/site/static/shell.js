@@ -13,6 +13,9 @@ const home = new URL(site.home, location.href).href;
 const at = (path) => new URL(path, home).href;
 const [root, trouble, waiting] = ["page", "trouble", "waiting"].map((id) => document.getElementById(id));
 
+// The address will move between folders, and the browser would look for the icon anew.
+document.querySelector("link[rel=icon]").href += "";
+
 // Of the visitor's actions, how many Python has yet to answer.
 let unanswered = 0;
 let words = site.words;
