@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from lab.player.events import Cue
+from lab.player.events import Cue, still_counts
 from lab.player.scene import PROJECTOR_SCALE, fingerprint, next_cue, scene
 from lab.player.show import Show
 
@@ -45,8 +45,7 @@ def draw(
         event = st.session_state[key].get("event") or {}
         # The player waits for an answer even to an event that is refused, or that came too late.
         cue(key, Cue())
-        # A rate means the same for any run, so one that overtakes the last rate's answer still counts.
-        if event.get("type") in handlers and (event.get("identity") == name or event["type"] == "rate"):
+        if event.get("type") in handlers and still_counts(event, name):
             handlers[event["type"]](event)
 
     told = scene(

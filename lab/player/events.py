@@ -85,5 +85,10 @@ def offered(link: presentation.Query) -> list[str]:
     return [kind for kind, (_, name) in REACTIONS.items() if not (name and presentation.hides(link, name))]
 
 
+def still_counts(event: Event, identity: str) -> bool:
+    """An event may overtake the answer to the last one. That is no matter if it means the same for any run."""
+    return event.get("identity") == identity or event["type"] in ("rate", "more", "suggest")
+
+
 def reaction(experiment: Experiment, event: Event) -> Reaction:
     return REACTIONS[event["type"]][0](experiment, event)

@@ -14,7 +14,7 @@ from engine.work import Work
 
 from .. import address, edits, presentation
 from ..controls.fields import labelled
-from ..player.events import Cue
+from ..player.events import Cue, still_counts
 from ..player.show import Show
 from .contents import SiteSession
 from .nodes import Node, inline, literal, node
@@ -119,9 +119,7 @@ class Visit:
         def told(event: dict[str, Any]) -> None:
             # The player waits for an answer even to an event that is refused, or that came too late.
             self.stage.cue(Cue())
-            if event["type"] in handlers and (
-                event["identity"] == self.stage.identity or event["type"] == "rate"
-            ):
+            if event["type"] in handlers and still_counts(event, self.stage.identity):
                 handlers[event["type"]](event)
 
         self.on("player", told)

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import engine
 from benchmarks import site_harness
-from benchmarks.harness import player, press, type_rate
+from benchmarks.harness import player, press
 from benchmarks.site_harness import follow, settle
 from engine import BuiltIn, Experiment
 from engine.data.builtin import LAB_RUNS
@@ -59,6 +59,7 @@ def site(tmp_path_factory):
 
 
 def to_the_end(page):
+    settle(page)
     expect(player(page)).to_be_visible()
     page.evaluate("document.activeElement.blur()")
     page.keyboard.press("End")
@@ -74,9 +75,10 @@ def test_the_opening_plays_before_python_has_started_and_what_is_done_meanwhile_
     page.get_by_role("combobox", name="Normalization").select_option("None (raw)")
     page.get_by_role("slider", name="Learning rate").press("End")
     page.keyboard.press("Enter")
+    press(page, "Train further")
     expect(page.get_by_text("Starting Python")).to_be_visible()
     held[0].continue_()
-    expect(page).to_have_url(re.compile("normalization=none.*learning_rate=1000"))
+    expect(page).to_have_url(re.compile("normalization=none.*learning_rate=1000.0&steps=400"))
 
     to_the_end(page)
     press(page, "Apply the fix")
@@ -116,7 +118,8 @@ def test_the_opening_plays_before_python_has_started_and_what_is_done_meanwhile_
 def test_every_challenge_can_be_met_and_handed_in(site, page):
     page.goto(f"{site[0]}lessons?lesson=own")
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"Mine {MARKUP}")
-    type_rate(page, "0.2")
+    page.get_by_role("textbox", name="Exact rate").fill("0.2")
+    page.keyboard.press("Enter")
     to_the_end(page)
     expect(page.get_by_text("Challenge met!")).to_be_visible()
     press(page, "Show the code")
@@ -151,7 +154,7 @@ def test_it_runs_inside_another_sites_page(site, page):
     page.goto(site[1])
     inside = page.frames[1]
     inside.get_by_role("combobox", name="데이터").select_option(
-        str(engine.Message("datasets.xor.name").sentence("ko"))
+        engine.Message("datasets.xor.name").sentence("ko")
     )
     settle(inside)
     inside.get_by_role("button", name="재생", exact=True).click()
