@@ -27,7 +27,9 @@ def main() -> None:
         for name in library.namelist():
             if name.endswith(".py") and (path := f"{standard}/{name}") in loaded:
                 compiled.writestr(f"standard/{name}c", bytecode(library.read(name), path))
-        for path in (path for path in loaded if path.startswith(("/libraries/", "/own/")) and path.endswith(".py")):
+        for path in (
+            path for path in loaded if path.startswith(("/libraries/", "/own/")) and path.endswith(".py")
+        ):
             # Bytecode beside its source is used only from __pycache__.
             name = importlib.util.cache_from_source(path) if path.startswith(SHOWN_IN_LESSONS) else f"{path}c"
             compiled.writestr(name[1:], bytecode(Path(path).read_bytes(), path))

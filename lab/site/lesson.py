@@ -41,7 +41,12 @@ def _part(visit: Visit, place: Place) -> Node:
     player = _player(visit, place, RESERVE + CONTROLS_RESERVE * bool(rows and not is_folded))
     below: Content = _sources(visit, place)
     if visit.is_projector:
-        tucked = node("details", node("summary", visit.say("lessons.button.more")), settings if is_folded else None, below)
+        tucked = node(
+            "details",
+            node("summary", visit.say("lessons.button.more")),
+            settings if is_folded else None,
+            below,
+        )
         below = node("div.more", tucked, node("span.note", visit.say("lessons.note.clicker")))
     return node(
         "div.lesson",

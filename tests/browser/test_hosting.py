@@ -37,6 +37,12 @@ def test_the_wheel_serves_a_link_from_any_folder_on_loopback_only(tmp_path, page
         [tools / "python", "-c", notebook], cwd=tmp_path, check=True, capture_output=True
     ).stdout
 
+    if shutil.which("npm"):
+        subprocess.run(
+            [tools / "descent-lab", "publish", "site"], cwd=tmp_path, check=True, capture_output=True
+        )
+        assert (tmp_path / "site" / "lessons" / "index.html").is_file()
+
     with serving(command=[tools / "descent-lab"], cwd=tmp_path) as server:
         listening = [
             link.laddr.ip
