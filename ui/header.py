@@ -19,7 +19,8 @@ def draw() -> None:
     projector, here = state.is_projector(), visitor().page
     sheets = [file for file in sorted(_STYLES.glob("*.css")) if projector or file.stem != "projector"]
     styles = "".join(file.read_text(encoding="utf-8") for file in sheets)
-    st.html(f"<style>{styles}:root{{--upload-word:'{plain('ui.upload.button')}'}}</style>")
+    words = f"--upload-word:'{plain('ui.upload.button')}';--no-results:'{plain('controls.no_results')}'"
+    st.html(f"<style>{styles}:root{{{words}}}</style>")
     with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(":primary[:material/trending_down:] **Descent Lab**", width="content")
         for name, page in navigation.pages().items():

@@ -115,7 +115,7 @@ def show_messages() -> None:
     for problem in st.session_state.pop("refusals", []):
         st.error(say(problem), icon=":material/error:")
     if task := lab.presentation.task(query()):
-        st.info(literal(task), icon=":material/assignment:")
+        st.info("  \n".join(map(literal, task.splitlines())), icon=":material/assignment:")
     for problem in address.problems(visitor(), query()):
         st.warning(say(labelled(problem)), icon=":material/link_off:")
     for news in st.session_state.pop("news", []):

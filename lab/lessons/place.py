@@ -1,6 +1,5 @@
 """Where a student is in the course. The address holds it, with only those settings that differ from the lesson's."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -50,7 +49,7 @@ class Place:
 
 def locate(session: Session, query: Query) -> tuple[Place | None, list[Message]]:
     """The address's place, or None for the list of lessons. What cannot be used is named, and the rest loads."""
-    lesson, problems = course.lessons(session).get(slug := query.get("lesson", "")), []
+    lesson, problems = course.lessons(session).get(slug := query.get("lesson", "")), list[Message]()
     if lesson is None:
         return None, [Message("lessons.unknown", slug=slug)] if slug else []
     verdicts.bring_table(session, lesson)
@@ -60,10 +59,12 @@ def locate(session: Session, query: Query) -> tuple[Place | None, list[Message]]
     index = numbers.index(number) if number in numbers else 0
     untouched, edits = Place(lesson, index, {}, query.get("answer") == "shown"), {}
     for name in controls.EDITABLE:
-        # The top of every page already names the parameters that cannot be read.
-        with suppress(InputError):
+        try:
             if name in query:
                 edits[name] = controls.read_edit(name, query[name])
+        except InputError as problem:
+            # The top of every page already names a link's own parameters.
+            problems += [] if name in links.PARAMETERS else [problem]
     try:
         return _tried(session, untouched.with_edits(edits)), problems
     except InputError as problem:

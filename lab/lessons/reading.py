@@ -4,6 +4,7 @@ Nothing is trained here, so reading is quick. What only a run can show is in che
 """
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -32,8 +33,8 @@ VERSION = 1
 SUFFIX = ".toml"
 MAX_MB = 2
 MAX_BYTES = MAX_MB * 2**20
-# TOML takes long over a key with thousands of dots. Only a table's rows need longer lines, and they are quoted.
-MAX_KEY_DOTS = 50
+# The parser's time and memory grow with the square of a key's depth, as in a.b.c.d = 1.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
 MAX_PARTS, MAX_CHOICES, MAX_CONTROLS, MAX_CONDITIONS = 12, 6, 4, 6
 MAX_TITLE, MAX_TEXT = 200, 2000
 MOST_MISTAKES = 10
@@ -76,8 +77,9 @@ def _as_in_a_link(value: Any) -> Any:
 
 
 Language = Annotated[str, Field(pattern=r"^[a-z]{2}$")]
-Title = Annotated[dict[Language, Annotated[str, Field(max_length=MAX_TITLE)]], BeforeValidator(_by_language)]
-Words = Annotated[dict[Language, Annotated[str, Field(max_length=MAX_TEXT)]], BeforeValidator(_by_language)]
+_IN_A_LANGUAGE = Field(min_length=1), BeforeValidator(_by_language)
+Title = Annotated[dict[Language, Annotated[str, Field(min_length=1, max_length=MAX_TITLE)]], *_IN_A_LANGUAGE]
+Words = Annotated[dict[Language, Annotated[str, Field(max_length=MAX_TEXT)]], *_IN_A_LANGUAGE]
 Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$")]
 Link = dict[str, Annotated[str, BeforeValidator(_as_in_a_link)]]
 Conditions = Annotated[
@@ -158,7 +160,7 @@ def _parsed(content: bytes) -> dict[str, Any]:
         raise Mistakes([Message("lessons.file.too_large", limit=MAX_MB)])
     try:
         text = content.decode("utf-8-sig")
-        if any(_is_endless_key(line) for line in text.split("\n")):
+        if _ENDLESS_KEY.search(text):
             raise RecursionError
         parsed = tomllib.loads(text)
     except UnicodeDecodeError:
@@ -173,11 +175,6 @@ def _parsed(content: bytes) -> dict[str, Any]:
     if version > VERSION:
         raise Mistakes([Message("lessons.file.newer", version=version, known=VERSION)])
     return parsed
-
-
-def _is_endless_key(line: str) -> bool:
-    """A row of numbers has a separator between any two of its dots."""
-    return line.count(".") > MAX_KEY_DOTS + 2 * sum(map(line.count, ",;\t|")) + line.count(". ")
 
 
 class _Reader:
@@ -389,6 +386,6 @@ def _misshapen(kind: Any, error: Any) -> Message:
         return Message("lessons.file.bad_language" if "[key]" in path else "lessons.file.bad_name")
     if fault.startswith(("greater", "less")):
         return Message("lessons.file.out_of_range", value=str(error["input"]))
-    wanted = fault.removesuffix("_type")
+    wanted = fault.removesuffix("_type").removeprefix("string_")
     known = wanted in ("string", "int", "float", "bool", "list", "too_short")
     return Message(f"lessons.file.wanted.{wanted}" if known else "lessons.file.wanted.table")

@@ -50,6 +50,7 @@ def test_a_student_meets_a_challenge_reloads_and_hands_in_and_the_teacher_marks_
     click(page, "Hand in")
     click(page, "Download my answers")
     expect(page.get_by_text("Type your name first.")).to_be_visible()
+    assert "422" in new_page.faults.pop()
     page.get_by_label("Your name").fill("=김 하나")
     name, content = downloaded(page, "Download my answers")
     assert name == "answers-김-하나.json" and json.loads(content)["name"] == "=김 하나"
@@ -127,3 +128,15 @@ def test_a_clicker_drives_the_projector_view(server, page):
     settle(page)
     page.keyboard.press("PageUp")
     expect(page.get_by_text("with the hidden layer?")).to_be_visible()
+
+
+def test_korean_has_its_own_words_for_no_results_and_a_task_keeps_its_lines(server, page):
+    page.goto(f"{server.url}/lessons?lesson=derived-inputs&part=2&lang=ko&assignment=첫째%0A둘째")
+    assert page.get_by_role("status").filter(has_text="첫째").inner_text().split("\n")[-2:] == [
+        "첫째",
+        "둘째",
+    ]
+    expect(player(page)).to_be_visible()
+    page.locator(".st-key-lesson-controls").get_by_role("combobox").press_sequentially("없는 것")
+    shown = "node => [getComputedStyle(node).fontSize, getComputedStyle(node, '::after').content]"
+    assert page.get_by_text("No results").evaluate(shown) == ["0px", '"결과 없음"']

@@ -2,16 +2,18 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
+from lab.datapage.reading import Grid
 from lab.lessons import marking, progress
 
 from .. import arrivals, framing, internals, jobs, saving
+from ..datapage import grid
 from ..text import plain, say, t
 from ..visitors import visitor
 
 FILES, TABLE = "handed-in", "marks-table"
+HEIGHT = 340
 
 
 def dialog() -> None:
@@ -54,9 +56,9 @@ def _forget() -> None:
 
 def _table(table: marking.Table) -> None:
     st.markdown(" ".join(map(say, table.summary)))
-    st.dataframe(
-        pd.DataFrame(table.rows, columns=table.header).convert_dtypes(), hide_index=True, placeholder=""
-    )
+    # st.dataframe would offer a CSV of its own, in which a name could be a formula.
+    cells = [["" if cell is None else str(cell) for cell in row] for row in table.rows]
+    grid.draw(Grid(table.header, cells), HEIGHT)
     with st.container(horizontal=True, vertical_alignment="center"):
         make = partial(marking.as_csv, table)
         saving.button(
