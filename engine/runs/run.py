@@ -5,6 +5,7 @@ It trains only as far as it is asked about, so a player can show the start of a 
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -46,17 +47,28 @@ class Run:
         self.effort = self.effort_with(1)
         state = np.zeros((1 + len(self.rule.optimizer.memories), self.model.size), self.model.dtype)
         state[0] = first_parameters(self.model, settings)
-        self.checkpoints = Checkpoints(state, self.effort)
-        self._costs = np.full(settings.steps, np.nan, self.model.dtype)
-        self._clipped = np.zeros(settings.steps, bool)
-        self.validation = Validation(settings.steps, settings.patience) if self.prepared.validation else None
-        self._validate(0, state[:1])
+        self._begin(state)
         if like is not None and like.data is data and (shared := steps_in_common(settings, like.settings)):
             self.checkpoints.inherit(like.checkpoints, min(shared, like.trained))
             known = slice(self.trained)
             self._costs[known], self._clipped[known] = like._costs[known], like._clipped[known]
             if self.validation and like.validation:
                 self.validation.record(0, like.validation.costs[: self.trained + 1])
+
+    def _begin(self, state: np.ndarray) -> None:
+        settings = self.settings
+        self.checkpoints = Checkpoints(state, self.effort)
+        self._costs = np.full(settings.steps, np.nan, self.model.dtype)
+        self._clipped = np.zeros(settings.steps, bool)
+        self.validation = Validation(settings.steps, settings.patience) if self.prepared.validation else None
+        self._validate(0, state[:1])
+
+    def at_rate(self, learning_rate: float) -> "Run":
+        """An untrained run from the same start, which is quicker to make than a new one."""
+        other = copy(self)
+        other.settings = replace(self.settings, learning_rate=learning_rate)
+        other._begin(self.checkpoints.before(0)[1])
+        return other
 
     def __repr__(self) -> str:
         return run_text(self)

@@ -39,7 +39,7 @@ def chunks(data: Dataset, settings: Settings, learning_rates: Iterable[float]) -
     """Untrained runs, one a rate, in groups that are small enough to train together."""
     chunk: list[Run] = []
     for rate in learning_rates:
-        run = Run(data, replace(settings, learning_rate=rate))
+        run = chunk[0].at_rate(rate) if chunk else Run(data, replace(settings, learning_rate=rate))
         chunk.append(run)
         # Recorded costs are rarely read, so they weigh less than the numbers that every update touches.
         numbers = run.batches.size * sum(run.model.sizes[1:]) + run.model.size + settings.steps // 16

@@ -20,6 +20,8 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 MOST_COLUMNS_FOR_DOT = 1000
 # Up to this many lines, comparing them in turn is quicker than a reduction.
 MOST_LINES_COMPARED = 4
+# A product with a tiny result and long lines is quicker as one inner product for each of its cells.
+MOST_INNER_PRODUCTS, ROWS_FOR_INNER_PRODUCTS = 48, range(120, MOST_COLUMNS_FOR_DOT)
 MOST_STEP_NUMBERS = 8
 _ALL_BUT_LAST, _LAST = (..., slice(None, -1)), (..., slice(-1, None))
 _COMPARISONS = (np.greater, np.greater_equal, np.less, np.less_equal)
@@ -282,7 +284,15 @@ class Tape:
         if g is not summed or ones.kind != "constant" or x_by_rows.key != "mT" or not x_by_rows.source:
             return
         if joined := _side_by_side(first.result.source, second.result.source):
-            self.calls[-2:] = [Call(np.matmul, (g, x_by_rows.source.with_ones().mT), joined)]
+            x, (*_, outputs, rows) = x_by_rows.source.with_ones(), g.shape
+            if (
+                outputs > 1
+                and outputs * x.shape[-2] <= MOST_INNER_PRODUCTS
+                and rows in ROWS_FOR_INNER_PRODUCTS
+            ):
+                self.calls[-2:] = [Call(np.vecdot, (g[..., None, :], x[..., None, :, :]), joined)]
+            else:
+                self.calls[-2:] = [Call(np.matmul, (g, x.mT), joined)]
 
     def finish(self) -> "Tape":
         calls = _needed(self.calls)

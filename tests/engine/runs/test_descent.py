@@ -143,6 +143,15 @@ def test_each_member_of_a_sweep_equals_its_single_run(data, settings):
         )
 
 
+@pytest.mark.parametrize("name", ["iris", "spirals", "breast_cancer"])
+@pytest.mark.parametrize("batch_size", [None, 150])
+def test_a_sweep_equals_its_single_runs_on_longer_tables_too(name, batch_size):
+    source = engine.BuiltIn(name)
+    settings = replace(source.settings, steps=20, batch_size=batch_size)
+    for member in engine.sweep(data := source.load(), settings, [0.01, 0.3, 2]):
+        np.testing.assert_array_equal(member.cost, engine.train(data, member.settings).cost)
+
+
 def test_a_sweep_in_chunks_survives_members_that_go_nan(monkeypatch):
     monkeypatch.setattr(sweep, "SWEEP_NUMBERS", 90)
     runs = engine.sweep(dataset("line"), engine.Settings(), [50, 0.1, 50, 0.01, 0.2])
