@@ -133,6 +133,13 @@ def test_encodings(name, encoding):
         ("面積,部屋数", "cp932"),
         ("身高,体重", "gb18030"),
         ("José,Preis €", "cp1252"),
+        ("temp °C,a", "cp1252"),
+        ("µg/m³,a", "cp1252"),
+        ("面积,房间,价格", "gb18030"),
+        ("フォルダー,カテゴリー,サイズ", "cp932"),
+        ("면적,rooms", "cp949"),
+        ("BMI,나이", "cp949"),
+        ("cena,piętro", "cp1250"),
     ],
 )
 def test_windows_code_pages(names, encoding):
@@ -165,8 +172,9 @@ def test_a_correction_reopens_the_guesses_that_rested_on_it():
     assert cells(read(text, **vars(corrected))) == {"a,b": [1.2, 4.5], "c": [3, 6]}
 
 
-def test_first_accent_far_down_the_file():
-    assert read("a,b\n" + "plain,1\n" * 50_000 + "José,2\n", "cp1252").frame["a"].iloc[-1] == "José"
+@pytest.mark.parametrize("word", ["José", "µm", "d’Or"])
+def test_first_accent_far_down_the_file(word):
+    assert read("a,b\n" + "plain,1\n" * 50_000 + f"{word},2\n", "cp1252").frame["a"].iloc[-1] == word
 
 
 @pytest.mark.parametrize(
