@@ -10,6 +10,7 @@ import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -37,23 +38,31 @@ CASES = {
     "200 classes, 2 million rows": lambda: (classes(2_000_000, 200), "classification", None, None),
     "200 classes, 249,000 rows": lambda: (classes(249_000, 200), "classification", None, None),
     "24 classes, 2 million rows": lambda: (classes(2_000_000, 24), "classification", None, None),
+    "1,900 inputs, 26,000 rows": lambda: (categories(26_000), None, None, None),
+    "200 classes, 124,000 rows": lambda: (classes(124_000, 200), "classification", None, None),
+}
+SETTINGS = {
+    "float32": engine.Settings(steps=2),
+    "batches": engine.Settings(steps=2, batch_size=1024),
+    "float64, batches": engine.Settings(steps=2, batch_size=1024, precision="float64"),
 }
 
 
-def measure(name: str) -> str:
+def measure(case: tuple[str, str]) -> str:
+    name, how = case
     frame, task, test, new = CASES[name]()
     start, ending = time.process_time(), "kept"
     try:
-        run = engine.train(engine.Dataset.from_frame(frame, "y", task, test), engine.Settings(steps=2))
+        run = engine.train(engine.Dataset.from_frame(frame, "y", task, test), SETTINGS[how])
         run.score(run.prepared.train)
         if new is not None:
             run.predict(new)
     except engine.InputError as refusal:
         ending = refusal.code
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return f"{name}: {ending} in {time.process_time() - start:.2f} s of CPU, {peak:.0f} MB"
+    return f"{name}, {how}: {ending} in {time.process_time() - start:.2f} s of CPU, {peak:.0f} MB"
 
 
 if __name__ == "__main__":
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        print(*pool.map(measure, CASES), sep="\n")
+        print(*pool.map(measure, product(CASES, SETTINGS)), sep="\n")

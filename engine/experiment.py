@@ -81,6 +81,11 @@ class Upload(Checked):
 Source = BuiltIn | Upload
 
 
+def subject(source: Source) -> tuple[str, ...]:
+    """The table and what is predicted from it."""
+    return (source.digest, *source.target) if isinstance(source, Upload) else (source.name,)
+
+
 @dataclass(frozen=True)
 class Experiment:
     source: Source

@@ -1,22 +1,26 @@
 """What the address has open, and what travels along to the next one.
 
-The address owns the experiment and the race. A lesson's address holds the lesson instead, so the session keeps
-the two until the visitor comes back.
+The address owns the experiment and the race. A lesson's address holds the lesson instead, so the two wait in
+the session until the visitor comes back, and in the parameter `back` in case the tab is reloaded.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from engine import BuiltIn, Experiment, InputError
 from engine.data.prepared import prepare
+from engine.experiment import subject
 from engine.races import LINEUPS
 
-from . import links, presentation
+from . import links, presentation, threshold_link
 from .presentation import Query
 from .session import Session
 
 PAGES = ("playground", "data", "compare", "lessons")
+_BESIDE = ("race", threshold_link.PARAMETER)
 # The settings that a table can refuse, as they are when off.
 _TRANSFORMS: dict[str, Any] = {"derived": (), "log_target": False}
 _MISFIT_START = (
@@ -32,6 +36,19 @@ def arrive(session: Session, page: str, query: Query) -> None:
     session.page = page
     if page != "lessons":
         session.before_lessons = _work(session, query)
+    elif "back" in query and not session.before_lessons:
+        back = dict(parse_qsl(query["back"], keep_blank_values=True))
+        session.before_lessons = _own(links.to_query(links.from_query(back)[0]) | back)
+
+
+def way_back(session: Session) -> dict[str, str]:
+    """What a lesson's address adds to its own parameters. To be short, it leaves out the starting values."""
+    work = session.before_lessons
+    start = {name: work[name] for name in ("v", "dataset") if name in work}
+    usual = links.to_query(_parsed(tuple(start.items()))[0])
+    back = start | {name: text for name, text in work.items() if usual.get(name) != text}
+    is_default = back == start and start.get("dataset", BuiltIn().name) == BuiltIn().name
+    return {} if is_default else {"back": urlencode(back)}
 
 
 def experiment(session: Session, query: Query) -> Experiment:
@@ -41,28 +58,41 @@ def experiment(session: Session, query: Query) -> Experiment:
 
 def problems(session: Session, query: Query) -> list[InputError]:
     """What in the address cannot be used. A lesson judges its columns and first weights against its own table."""
-    found = _parsed(tuple(query.items()))[1] if session.page == "lessons" else _fitted(session, query)[1]
-    return [*found, *presentation.problems(query)]
+    if session.page == "lessons":
+        return [*_parsed(tuple(query.items()))[1], *presentation.problems(query)]
+    (opened, found), classes = _fitted(session, query), None
+    if threshold_link.part_of(query):
+        with suppress(InputError):
+            classes = session.dataset(opened.source).classes
+    return [*found, *threshold_link.problems(query, classes), *presentation.problems(query)]
 
 
 def to_page(session: Session, query: Query, page: str) -> dict[str, str]:
     """The query of a link to another page."""
-    return ({} if page == "lessons" else _work(session, query)) | presentation.part_of(query)
+    return (way_back(session) if page == "lessons" else _work(session, query)) | presentation.part_of(query)
 
 
 def to_experiment(session: Session, query: Query, target: Experiment) -> dict[str, str]:
     """The query of a link to `target`. Pinned runs come along if they are on its table."""
-    race = _work(session, query).get("race")
+    work = _work(session, query)
+    race = work.get("race")
     keeps_race = race in LINEUPS or experiment(session, query).source == target.source
     kept = {"race": race} if race and keeps_race else {}
-    return links.to_query(target) | kept | presentation.part_of(query)
+    return links.to_query(target) | kept | _threshold_for(work, target) | presentation.part_of(query)
 
 
 def with_experiment(query: Query, target: Experiment) -> dict[str, str]:
     """The same address, but for its experiment."""
-    return links.to_query(target) | {
-        name: text for name, text in query.items() if name not in links.PARAMETERS
-    }
+    own = {*links.PARAMETERS, threshold_link.PARAMETER}
+    others = {name: text for name, text in query.items() if name not in own}
+    return links.to_query(target) | others | _threshold_for(query, target)
+
+
+def _threshold_for(query: Query, target: Experiment) -> dict[str, str]:
+    """A threshold lasts as long as the table, its target and the task do."""
+    now, then = _parsed(tuple(query.items()))[0].source, target.source
+    is_same = subject(now) == subject(then) and getattr(then, "task", None) != "regression"
+    return threshold_link.part_of(query) if is_same else {}
 
 
 def completed(session: Session, query: Query) -> dict[str, str] | None:
@@ -73,9 +103,11 @@ def completed(session: Session, query: Query) -> dict[str, str] | None:
 
 
 def _work(session: Session, query: Query) -> dict[str, str]:
-    if session.page == "lessons":
-        return dict(session.before_lessons)
-    return {name: text for name, text in query.items() if name in links.PARAMETERS or name == "race"}
+    return dict(session.before_lessons) if session.page == "lessons" else _own(query)
+
+
+def _own(query: Query) -> dict[str, str]:
+    return {name: text for name, text in query.items() if name in links.PARAMETERS or name in _BESIDE}
 
 
 @lru_cache(64)

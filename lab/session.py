@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 import engine
 from engine import BuiltIn, Dataset, Experiment, InputError, ReadOptions, Run, Upload
 from engine.data.dataset import KEPT_BYTES, KEPT_PREPARATIONS
+from engine.data.prepared import MOST_BYTES_COPIED
 from engine.experiment import Source
 from engine.runs.checkpoints import MOST_BYTES
 from engine.work import Work, finish
@@ -180,11 +181,9 @@ def parts_of(runs: Iterable[Run | None]) -> Parts:
     for run in filter(None, runs):
         prepared = run.prepared
         # Training in batches keeps a second copy of the inputs, row by row.
-        copy = (
-            prepared.train.x.nbytes
-            if run.settings.batch_size and "x_by_rows" not in vars(prepared.train)
-            else 0
-        )
+        copy = prepared.train.x.nbytes
+        if not run.settings.batch_size or copy > MOST_BYTES_COPIED or "x_by_rows" in vars(prepared.train):
+            copy = 0
         parts += [
             (run, _own_bytes(run)),
             (prepared, prepared.nbytes + copy),

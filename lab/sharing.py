@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 from engine import Experiment, Message
 
-from . import links, presentation, race
+from . import links, presentation, race, threshold_link
 from .presentation import Query
 
 # Common proxies refuse a longer address.
@@ -41,8 +41,9 @@ def link_form(address: str, shared: Query, current: Query, language: str) -> dic
     def words(code: str) -> str:
         return Message(code, limit=LONGEST_LINK).sentence(language)
 
+    kept = {name: current[name] for name in (threshold_link.PARAMETER, "lang") if name in current}
     return {
-        "link": link_to(address, {**shared, **({"lang": current["lang"]} if "lang" in current else {})}),
+        "link": link_to(address, {**shared, **kept}),
         "longest": LONGEST_LINK,
         "controls": {control: words(f"sharing.control.{control}") for control in presentation.HIDEABLE},
         "hidden": presentation.hidden(current),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine import BuiltIn, Experiment, InputError, Message, Run
-from lab import limits, links, race
+from lab import limits, links, race, threshold_link
 from lab.datapage import opening
 from lab.exports import saved
 from lab.files import UploadedFile, needed
@@ -27,7 +27,8 @@ def open_saved(content: bytes) -> None:
     for message in news or [Message("sharing.saved.opened")]:
         state.notify(message)
     page = "compare" if len(experiments) > 1 else "playground"
-    tasks.leave_for(page, query_of(experiments) | state.presentation())
+    threshold = {threshold_link.PARAMETER: contents.threshold} if contents.threshold else {}
+    tasks.leave_for(page, query_of(experiments) | threshold | state.presentation())
 
 
 def _check_race(experiments: Sequence[Experiment]) -> None:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine import Experiment, Upload
 from engine.work import Work
-from lab import presentation
+from lab import presentation, threshold_link
 from lab.exports.names import file_name
 from lab.player import race_runs, single_run
 from lab.report.page import Wishes, report
@@ -49,6 +49,7 @@ def draw(experiments: Sequence[Experiment]) -> None:
         presentation.task(state.query()),
         with_rows,
         not state.is_hidden("diagnosis"),
+        threshold_link.part_of(state.query()),
     )
 
     def make() -> Work[bytes]:

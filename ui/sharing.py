@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from engine import Experiment, Upload
+from lab import threshold_link
 from lab.exports import saved
 from lab.exports.names import file_name
 from lab.files import needed
@@ -55,7 +56,8 @@ def _saved_file(experiments: Sequence[Experiment]) -> None:
     st.markdown(
         t("sharing.saved.about_upload", files=list(names.values())) if names else t("sharing.saved.about")
     )
-    contents = saved.Saved(experiments, {digest: file.content for digest, file in held.items()})
+    files = {digest: file.content for digest, file in held.items()}
+    contents = saved.Saved(experiments, files, state.query().get(threshold_link.PARAMETER))
     saving.button(
         plain("sharing.saved.download"),
         "save-file",

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..messages import InputError, Message
 from .inputs import GAP, Gaps, Inputs, as_label, as_number
-from .limits import check_encoded_size
+from .limits import CELL_BYTES, check_encoded_size
 from .repeats import repeated
 from .targets import Task, check_enough_rows, check_varies, sorted_classes
 
@@ -45,6 +45,7 @@ class Dataset(Inputs):
     unused: tuple[str, ...] = ()  # the table's other columns
     gaps: Gaps = ()  # already made gaps here, and kept so that new rows are treated alike
     drops_repeats: bool = False
+    is_built_in: bool = False  # then its names have translations
     preparations: LRUCache[Hashable, Any] = field(default_factory=_preparations, init=False)
 
     def __repr__(self) -> str:
@@ -126,9 +127,9 @@ class Dataset(Inputs):
         words = sum(len(label) + OBJECT_BYTES for labels in self.labels.values() for label in labels)
         return arrays + words + (self.test.nbytes if self.test else 0)
 
-    def check_size(self, derived: int = 0) -> None:
+    def check_size(self, derived: int = 0, cell_bytes: int = CELL_BYTES) -> None:
         rows = len(self) + len(self.test or ())
-        check_encoded_size(rows, self.width + derived, len(self.classes))
+        check_encoded_size(rows, self.width + derived, len(self.classes), cell_bytes=cell_bytes)
 
     def select(self, rows: np.ndarray, test_rows: np.ndarray | None = None) -> "Dataset":
         """The same roles over some of the rows, given by position or by a mask."""

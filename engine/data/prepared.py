@@ -38,6 +38,7 @@ DECIDED_BY = (
     "two_outputs",
     "validation_fraction",
 )
+MOST_BYTES_COPIED = 128 * 2**20
 # Visitors share built-in datasets, and cachetools leaves locking to its caller.
 _KEEPING = Lock()
 
@@ -63,9 +64,9 @@ class Rows:
         return sum(array.nbytes for array in vars(self).values() if isinstance(array, np.ndarray))
 
     @cached_property
-    def x_by_rows(self) -> np.ndarray:
-        """A batch picks whole rows, which is quick only where each row's numbers lie together."""
-        return np.ascontiguousarray(self.x.T)
+    def x_by_rows(self) -> np.ndarray | None:
+        """A batch picks whole rows, which is quickest where each row's numbers lie together. Not for a huge x."""
+        return np.ascontiguousarray(self.x.T) if self.x.nbytes <= MOST_BYTES_COPIED else None
 
     def sample(self, most: int) -> "Rows":
         """At most this many of the rows, and always the same ones."""
@@ -95,7 +96,9 @@ class Transform:
     def inputs(self, new: "DataFrame | Inputs | Mapping[str, Any] | np.ndarray") -> np.ndarray:
         """New, raw rows as the model's x."""
         rows = self.encoder.rows(new, [])
-        check_encoded_size(len(rows), len(self.names), len(self.classes), "data.too_many_to_predict")
+        check_encoded_size(
+            len(rows), len(self.names), len(self.classes), "data.too_many_to_predict", self.dtype.itemsize
+        )
         return _scaled(self.encoder, rows, self.dtype, self.input_scaler)[0]
 
     def scaled_inputs(self, plain: np.ndarray) -> np.ndarray:
@@ -151,7 +154,7 @@ class Prepared:
 
     @property
     def nbytes(self) -> int:
-        """As it is now. Training in batches adds `train.x_by_rows`, which is as large as `train.x`."""
+        """As it is now. Training in batches may add `train.x_by_rows`."""
         return sum(rows.nbytes for rows in (self.train, self.test, self.validation) if rows)
 
 
@@ -173,8 +176,8 @@ def _prepare(data: Dataset, settings: Settings) -> Prepared:
     train_at, validation_at, test_at = _parts(data, settings)
     training = data if len(train_at) == len(data) else data.select(train_at)
     encoder, dtype = Encoder.fit(training, settings.derived), np.dtype(settings.precision)
+    data.check_size(len(encoder.recipes), dtype.itemsize)
     if encoder.derived:
-        data.check_size(len(encoder.recipes))
         encoder.check_derived(data)
     x, input_scaler = _scaled(encoder, training, dtype, settings.normalization)
     target = np.log(training.actual) if log_target else training.actual

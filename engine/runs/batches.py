@@ -56,15 +56,18 @@ class Batches:
             yield order[start : start + size]
 
     def _gathered(self, first: int, stop: int) -> Iterator[Batch]:
-        x_by_rows, y = self.rows.x_by_rows, self.rows.y
+        x, x_by_rows, y = self.rows.x, self.rows.x_by_rows, self.rows.y
         room = {}
         for size in {self.size, self.last_size}:
-            x_room, y_room = np.empty((size, x_by_rows.shape[1]), y.dtype), np.empty((len(y), size), y.dtype)
+            x_room, y_room = np.empty((size, len(x)), y.dtype), np.empty((len(y), size), y.dtype)
             room[size] = x_room, y_room, (x_room.T, y_room)
         for chosen in self.chosen_rows(first, stop):
             x_room, y_room, batch = room[len(chosen)]
             # With "clip", NumPy writes straight to the array that it is given.
-            x_by_rows.take(chosen, 0, x_room, "clip")
+            if x_by_rows is None:
+                x_room[...] = x.take(chosen, 1).T
+            else:
+                x_by_rows.take(chosen, 0, x_room, "clip")
             y.take(chosen, 1, y_room, "clip")
             yield batch
 

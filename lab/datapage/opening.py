@@ -8,7 +8,7 @@ from typing import Any
 from engine import BuiltIn, Experiment, InputError, Message, ReadOptions, Run, Settings, Table, Upload
 from engine.data import suggestions
 from engine.diagnosis import suggesting_rate
-from engine.experiment import Source
+from engine.experiment import subject
 
 from .. import edits, limits
 from ..files import UploadedFile, Waiting, digest_of, needed
@@ -277,11 +277,6 @@ def resolved(session: Session, source: Upload, files: Mapping[str, UploadedFile]
     """With every guess written down, so that a later release's guesses cannot change a link."""
     table, test = session.tables(source, files)
     return replace(source, reading=table.options, test_reading=test.options if test else ReadOptions())
-
-
-def subject(source: Source) -> tuple[str, ...]:
-    """The table and what is predicted from it."""
-    return (source.digest, *source.target) if isinstance(source, Upload) else (source.name,)
 
 
 def upload_of(current: Experiment) -> Upload:

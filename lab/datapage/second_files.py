@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine import Experiment, InputError, Message, ReadOptions, Upload
-from engine.experiment import Source
+from engine.experiment import Source, subject
 
 from ..files import SecondFile, SecondUse, UploadedFile, digest_of
 from ..session import Session
@@ -14,7 +14,6 @@ from .opening import (
     bare,
     is_final,
     is_unlabelled,
-    subject,
     tried,
     upload_of,
 )

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine import Message, Run, Table
+from engine.data.spreadsheets import PLAINLY_HARMLESS, as_text
 from engine.work import Work
 
 from ..datapage.notes import needs_a_look
@@ -83,7 +84,7 @@ class Predictions:
 
     def sheet(self, language: str) -> Work[bytes]:
         header = [*self.cells.columns, *self.added(slice(1), language)]
-        return written(header, self._rows(language), len(self), self.separator)
+        return written(header, self._rows(language), len(self), self.separator, is_safe=True)
 
     def _rows(self, language: str) -> Iterator[list[Any]]:
         model = self.run.model
@@ -91,10 +92,18 @@ class Predictions:
         for start in range(0, len(self), at_once):
             rows = slice(start, start + at_once)
             answers = zip(*self.added(rows, language).values(), strict=True)
-            for cells, added in zip(self.cells.iloc[rows].to_numpy().tolist(), answers, strict=True):
+            for cells, added in zip(_as_text(self.cells.iloc[rows]), answers, strict=True):
                 yield [*cells, *map(self._marked, added)]
 
     def _marked(self, value: Any) -> Any:
-        return (
-            str(value).replace(".", ",") if self.decimal_mark == "," and isinstance(value, float) else value
-        )
+        if self.decimal_mark == "," and isinstance(value, float):
+            value = str(value).replace(".", ",")
+        return as_text(value) if isinstance(value, str) else value
+
+
+def _as_text(cells: pd.DataFrame) -> list[list[str]]:
+    flat = pd.concat([column for _, column in cells.items()], ignore_index=True).astype("str")
+    texts, doubtful = flat.to_numpy(object, copy=True), ~flat.str.contains(PLAINLY_HARMLESS).to_numpy(bool)
+    texts[doubtful] = [as_text(cell) for cell in texts[doubtful]]
+    rows: list[list[str]] = texts.reshape(-1, len(cells)).T.tolist()
+    return rows

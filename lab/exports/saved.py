@@ -34,6 +34,7 @@ SLICE_BYTES = 2**18
 class Saved:
     experiments: Sequence[Experiment]
     files: Mapping[str, bytes]  # by digest
+    threshold: str | None = None  # as in a link
 
 
 class _Versioned(BaseModel):
@@ -42,6 +43,7 @@ class _Versioned(BaseModel):
 
 class _Manifest(_Versioned):
     runs: Annotated[list[dict[str, str]], Field(min_length=1, max_length=MAX_RUNS)]
+    threshold: str | None = None
 
 
 def is_saved(name: str, content: bytes) -> bool:
@@ -53,6 +55,7 @@ def is_saved(name: str, content: bytes) -> bool:
 
 def packing(saved: Saved) -> Work[bytes]:
     manifest = {"version": VERSION, "runs": [links.to_query(one) for one in saved.experiments]}
+    manifest |= {"threshold": saved.threshold} if saved.threshold else {}
     entries = {MANIFEST: json.dumps(manifest, indent=1, ensure_ascii=False).encode()}
     entries |= {f"data/{digest}": content for digest, content in saved.files.items()}
     return zipping(entries)
@@ -75,7 +78,8 @@ def unpack(content: bytes) -> Saved:
         raise InputError("sharing.saved.damaged")
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            experiments = _experiments(_entry(archive, MANIFEST, MAX_MANIFEST_BYTES))
+            manifest = _manifest(_entry(archive, MANIFEST, MAX_MANIFEST_BYTES))
+            experiments = _experiments(manifest)
             names = needed(experiments[0].source)
             files = {digest: _entry(archive, f"data/{digest}", MAX_FILE_BYTES) for digest in names}
     except InputError:
@@ -86,7 +90,7 @@ def unpack(content: bytes) -> Saved:
     for digest, data in files.items():
         if digest_of(data) != digest:
             raise InputError("sharing.saved.other_data", file=names[digest])
-    return Saved(experiments, files)
+    return Saved(experiments, files, manifest.threshold)
 
 
 def _entry(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:
@@ -100,11 +104,15 @@ def _entry(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:
         return entry.read(info.file_size)
 
 
-def _experiments(manifest: bytes) -> list[Experiment]:
-    if (version := _Versioned.model_validate_json(manifest).version) > VERSION:
+def _manifest(text: bytes) -> _Manifest:
+    if (version := _Versioned.model_validate_json(text).version) > VERSION:
         raise InputError("sharing.saved.newer", version=version, known=VERSION)
+    return _Manifest.model_validate_json(text)
+
+
+def _experiments(manifest: _Manifest) -> list[Experiment]:
     experiments = []
-    for query in _Manifest.model_validate_json(manifest).runs:
+    for query in manifest.runs:
         experiment, problems = links.from_query(query)
         # A link carries on without a bad field. A saved file promises the same run, so it does not.
         if problems:

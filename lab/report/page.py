@@ -5,7 +5,7 @@ import gzip
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from string import Template
@@ -17,6 +17,7 @@ from engine.work import Work, part
 from ..card import card_of
 from ..player.assets import assets
 from ..player.show import Show
+from ..presentation import Query
 from .markup import joined, tag
 from .recording import Recording, recording
 from .sections import Sections
@@ -34,6 +35,7 @@ class Wishes:
     assignment: str = ""
     with_rows: bool = False  # matters only for an upload
     with_diagnosis: bool = True
+    threshold: Query = field(default_factory=dict)  # as in a link
 
 
 def report(experiments: Sequence[Experiment], show: Show, wishes: Wishes) -> Work[bytes]:
@@ -49,6 +51,7 @@ def report(experiments: Sequence[Experiment], show: Show, wishes: Wishes) -> Wor
             cards.append(card_of(experiment, run, diagnosis, side_by_side=len(experiments) > 1))
 
     parts = Sections(source, show.runs, [track.label for track in show.tracks], show.language)
+    thresholds = yield from part(parts.thresholds(wishes.threshold), 1, 1)
     written = [
         parts.section(name, tag("p", text, kind="written"))
         for name, text in (("assignment", wishes.assignment), ("notes", wishes.notes))
@@ -65,7 +68,7 @@ def report(experiments: Sequence[Experiment], show: Show, wishes: Wishes) -> Wor
         "thinned": parts.words("thinned", count=len(recorded.steps)) if is_thinned else "",
         "written": joined(written),
         "diagnoses": parts.diagnoses(cards, with_rows) if cards else "",
-        "scores": parts.scores(),
+        "scores": joined([parts.scores(), thresholds]),
         "data": parts.data(with_rows),
         "settings": parts.settings(),
         "kind": "race" if parts.is_race else "run",

@@ -12,9 +12,11 @@ from engine.data.prepared import Rows
 from engine.experiment import Source
 from engine.messages import format_number
 from engine.wording import describe_value
+from engine.work import Work
 
-from .. import links
+from .. import links, threshold, threshold_link
 from ..card import Card
+from ..presentation import Query
 from .markup import joined, table, tag
 
 MOST_COLUMNS = 40
@@ -68,7 +70,8 @@ class Sections:
         ]
         names = dict.fromkeys(name for column in columns for name in column)
         rows = [[self.words(name), *(column.get(name, "") for column in columns)] for name in names]
-        return self.section("scores", table(self.header, rows))
+        is_best = any(run.settings.patience for run in self.runs)
+        return self.section("best_scores" if is_best else "scores", table(self.header, rows))
 
     def _scores(self, run: Run, part: str, rows: Rows | None) -> dict[str, str]:
         if rows is None:
@@ -86,6 +89,21 @@ class Sections:
         if run.data.classes or not self.is_race:
             found["cost"] = format_number(score.cost)
         return {f"{part}.{name}": text for name, text in found.items()}
+
+    def thresholds(self, link: Query) -> Work[Markup]:
+        """With two classes, what Predict shows of the link's threshold, for each run that still has answers."""
+        if not (chosen := threshold_link.read(link, self.runs[0])):
+            return Markup()
+        drawn = []
+        for label, run in zip(self.labels, self.runs, strict=True):
+            if np.isfinite(run.parameters()).all():
+                judged = yield from threshold.judging_rows(run, chosen.sought)
+                (_, *header), *lines = threshold.scores(run, judged, chosen, self.language)
+                drawn.append(table([label if self.is_race else "", *header], lines))
+        heading = self.words(
+            "threshold", label=str(self.runs[0].data.classes[chosen.sought]), value=chosen.value
+        )
+        return tag("section", tag("h2", heading), *drawn, kind="threshold") if drawn else Markup()
 
     def settings(self) -> Markup:
         rows = []

@@ -3,7 +3,9 @@
 import pytest
 
 from engine import Experiment, InputError
-from lab import address, edits, links, presentation, race, sharing
+from lab import address, edits, links, presentation, race, sharing, threshold_link
+from lab.session import Session
+from lab.threshold import Threshold
 
 IRIS = Experiment.starting("iris").changed(learning_rate=0.07)
 TEACHERS = {"hide": "dataset,learning_rate", "assignment": "Why?", "lang": "ko"}
@@ -12,12 +14,32 @@ LESSON = {"lesson": "raw-inputs", "part": "3", "left_out": '["Volume"]', "learni
 
 
 @pytest.mark.parametrize("page", ["playground", "data", "compare"])
-def test_the_way_back_from_a_lesson_leads_to_what_was_open(session, page):
+@pytest.mark.parametrize("is_reloaded", [False, True])
+def test_the_way_back_from_a_lesson_leads_to_what_was_open(session, page, is_reloaded):
     address.arrive(session, "compare", RACE | TEACHERS)
-    assert address.to_page(session, RACE | TEACHERS, "lessons") == TEACHERS
-    address.arrive(session, "lessons", LESSON | TEACHERS)
+    there = address.to_page(session, RACE | TEACHERS, "lessons")
+    assert there.keys() == {"back", *TEACHERS}
+    session = Session() if is_reloaded else session
+    address.arrive(session, "lessons", LESSON | there)
     assert address.to_page(session, LESSON | TEACHERS, page) == RACE | TEACHERS
     assert address.experiment(session, LESSON) == IRIS
+
+
+def test_a_threshold_stays_with_its_table_in_edits_pages_and_shared_links(session):
+    cancer = Experiment.starting("breast_cancer")
+    run = session.run(cancer)
+    link = links.to_query(cancer) | threshold_link.written(Threshold(0, 0.3), run)
+    assert address.problems(session, link) == []
+    for later in (
+        address.with_experiment(link, cancer.changed(steps=9)),
+        address.to_page(session, link, "data"),
+    ):
+        assert threshold_link.read(later, run) == Threshold(0, 0.3)
+    assert f"threshold={link['threshold']}" in sharing.link_form("http://a/", {}, link, "en")["link"]
+    assert "threshold" not in address.with_experiment(link, IRIS) | address.to_experiment(session, link, IRIS)
+    for bad in ("0.3", "nobody:0.3", f"{run.data.classes[0]}:1.5"):
+        assert len(address.problems(session, link | {"threshold": bad})) == 1
+        assert threshold_link.read({"threshold": bad}, run) == Threshold.starting(run)
 
 
 def test_a_lessons_columns_are_not_judged_against_another_table(session):

@@ -169,6 +169,17 @@ def test_test_rows_classes_and_rows_to_predict_count_towards_the_limit(monkeypat
         Dataset.from_frame(frame, "kind")
     with pytest.raises(InputError, match="predict 95 rows at a time"):
         run.predict(pd.concat([frame, frame]))
+    with pytest.raises(InputError, match="In float64 there is room for 47 rows"):
+        engine.train(run.data, Settings(precision="float64"))
+
+
+def test_batches_of_a_huge_table_need_no_copy_of_it_and_give_the_same_run(monkeypatch):
+    x, settings = np.random.default_rng(0).normal(size=(100, 4)), Settings(steps=20, batch_size=16)
+    with_copy = engine.train(Dataset.from_arrays(x, x.sum(1)), settings)
+    assert with_copy.prepared.train.x_by_rows is not None
+    monkeypatch.setattr("engine.data.prepared.MOST_BYTES_COPIED", 0)
+    without = engine.train(Dataset.from_arrays(x, x.sum(1)), settings)
+    assert without.prepared.train.x_by_rows is None and list(without.cost) == list(with_copy.cost)
 
 
 def test_a_dataset_keeps_its_latest_preparations_and_sizes_are_counted():

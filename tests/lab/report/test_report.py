@@ -40,6 +40,15 @@ def test_it_has_the_notes_data_settings_scores_and_diagnosis(session):
     assert "How it went" not in made(session, experiment, with_diagnosis=False)[0]
 
 
+def test_two_classes_are_scored_at_the_links_threshold_beside_guessing(session):
+    experiment = Experiment.starting("breast_cancer").changed(steps=20)
+    run = session.run(experiment)
+    text, _ = made(session, experiment, threshold={"threshold": f"{run.data.classes[1]}:0.9"})
+    answered, actual = run.probabilities(run.prepared.test)[:, 1] > 0.9, run.prepared.test.actual == 1
+    assert "above a probability of 90%" in text and "Accuracy of always answering" in text
+    assert f"<td>{answered[actual].mean():.1%}</td></tr><tr><th>Precision" in text
+
+
 def test_a_report_has_the_validation_rows_and_a_races_costs_in_one_unit(session):
     line = Experiment.starting("line").changed(validation_fraction=0.25, schedule="cosine", decay_steps=999)
     race = [line, line.changed(normalization="minmax", learning_rate=0.3)]
