@@ -15,7 +15,7 @@ from ...messages import InputError
 # A few letters prove little: 몸무게 is also 个公霸, and café is also cafй. So the usual encodings weigh more.
 WEIGHTS = {"cp1252": 5, "cp949": 3, "cp1251": 1, "cp932": 1, "gb18030": 1, "cp1250": 1}
 # Signs such as µ and ³ belong to no language and score about this little. Then the weights alone decide.
-_NO_EVIDENCE = 0.005
+_NO_EVIDENCE = 0.003
 # The last three are never guessed: they would take more files from the others than they would win.
 OFFERED = (*WEIGHTS, "cp950", "cp1253", "cp1254")
 _WORDS_SHOWN = 6

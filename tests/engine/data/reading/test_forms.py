@@ -134,7 +134,7 @@ def test_encodings(name, encoding):
         ("身高,体重", "gb18030"),
         ("José,Preis €", "cp1252"),
         ("temp °C,a", "cp1252"),
-        ("µg/m³,a", "cp1252"),
+        ("size µm,a", "cp1252"),
         ("面积,房间,价格", "gb18030"),
         ("フォルダー,カテゴリー,サイズ", "cp932"),
         ("면적,rooms", "cp949"),
@@ -147,7 +147,8 @@ def test_windows_code_pages(names, encoding):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("temp °C", "cp1252"), ("面积", "gb18030"), ("piętro", "cp1250")]
+    ("name", "encoding"),
+    [("temp °C", "cp1252"), ("µg/m³", "cp1252"), ("面积", "gb18030"), ("piętro", "cp1250")],
 )
 def test_ambiguous_encoding_is_offered_with_its_names(name, encoding):
     content = f"{name},b\n1,2\n".encode(encoding)
