@@ -73,7 +73,7 @@ def still(figure: dict[str, Any], *, key: str, label: str, clickable: bool = Fal
         "label": label,
         "clickable": clickable,
         "scale": PROJECTOR_SCALE if state.is_projector() else 1,
-        "labels": {"save_image": plain("player.button.save_image")},
+        "labels": {name: plain(f"player.button.{name}") for name in ("save_image", "zoom", "pan", "reset")},
     }
     return _mount(key, {"scene": told}, f"{figure['layout']['height']}px").get("event")
 

@@ -44,6 +44,8 @@ class Curve:
 class CostPanel(Panel):
     """With several tracks, costs are in the target's original units, since scaled ones cannot be compared."""
 
+    steady = False  # axes that hardly depend on the run, for previews
+
     def __init__(self, tracks: Sequence[Track], log: bool, language: str, ghost: Run | None = None) -> None:
         super().__init__(
             "log" if log else "linear", "chart.cost.log" if log else "chart.cost.linear", language
@@ -159,7 +161,7 @@ class CostPanel(Panel):
         firsts = [curve.costs[0] for curve in training if np.isfinite(curve.costs[0])]
         broken = [math.inf for failure in failures if failure != Failure(None, None)]
         costs = np.concatenate([*(curve.costs for curve in scaled), [self._baseline], broken])
-        return CostAxis(costs, max(self._baseline, *firsts, 1e-30), self.log)
+        return CostAxis(costs, max(self._baseline, *firsts, 1e-30), self.log, self.steady)
 
     def _right(self, failures: list[Failure], known: int | None) -> float:
         """Where the horizontal axis ends."""
@@ -168,7 +170,7 @@ class CostPanel(Panel):
             for failure, run in zip(failures, self.runs, strict=True)
         )
         steps = (
-            self.clock.steps if known or end > EARLY_END * self.clock.steps else max(10, math.ceil(end * 1.2))
+            self.clock.steps if known or self.steady or end > EARLY_END * self.clock.steps else max(10, math.ceil(end * 1.2))
         )
         return steps / self.clock.per_epoch if self.clock.by_epochs else steps
 

@@ -11,13 +11,23 @@ from engine.messages import format_number
 
 BAND_SHARE = 0.3
 DEEPEST_DECADES = 40
+STEADY_DECADES = 2
 
 
 class CostAxis:
     """Turns costs into heights. The ordinary part spans 0 to 1, and the band lies above it."""
 
-    def __init__(self, costs: np.ndarray, ordinary: float, log: bool) -> None:
-        """`ordinary` is a cost that is no explosion, such as the first."""
+    def __init__(self, costs: np.ndarray, ordinary: float, log: bool, steady: bool = False) -> None:
+        """`ordinary` is a cost that is no explosion, such as the first.
+
+        A `steady` axis has room for most runs from that start, so that one after another can be seen on it.
+        """
+        if steady:
+            lowest = costs.min(initial=ordinary / 2, where=costs > 0)
+            depth = STEADY_DECADES * math.ceil((math.log10(ordinary) - math.log10(lowest)) / STEADY_DECADES)
+            # Float32 and float64 overflow just past these.
+            highest = 1e38 if costs.max(initial=0, where=np.isfinite(costs)) < 1e39 else 1e308
+            costs = np.array([ordinary * 10.0 ** -min(depth, DEEPEST_DECADES), highest, math.inf])
         finite = costs[np.isfinite(costs) & (costs > 0)]
         self.log, self.largest = log, float(finite.max(initial=ordinary))
         self.exploded = self.largest > ordinary * (1000 if log else 5) or not np.isfinite(costs).all()

@@ -11,6 +11,7 @@ from engine import Message, Run
 from engine.runs.run import training
 from engine.work import Work
 
+from ..charts.cost import CostPanel
 from ..charts.landscape_ground import GroundPanel
 from ..controls import rate
 from .pacing import Pacing
@@ -41,7 +42,10 @@ def preview(show: "Show", request: "FrameRequest") -> Work[dict[str, Any]]:
         runs.append(Run(run.data, replace(run.settings, steps=longest, **own), like=run))
         yield from training(runs[-1:], reach)
     tried, end = show.remake(runs), Pacing(runs, 1).end
+    # The charts hold still, so that the eye can follow the curve and Plotly has nothing to redraw.
     for name, panel in tried.panels.items():
+        if isinstance(panel, CostPanel):
+            panel.steady = True
         if isinstance(panel, GroundPanel) and isinstance(shown := show.panels[name], GroundPanel):
             panel.ground.take_from(shown.ground)
     panels = tried.asked_for(request)

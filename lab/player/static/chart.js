@@ -25,9 +25,10 @@ export class Chart {
   }
 
   show(name, figure, drawing, frame) {
-    if (figure !== this.figure || drawing !== this.drawing || this.hovering) {
-      Object.assign(this, { name, figure, drawing, hovering: false, recipe: null });
-    }
+    // Most drawings differ from the last only in their marks, which are no business of Plotly's.
+    const additions = drawing === this.drawing ? this.additions : JSON.stringify([drawing.layout, drawing.traces]);
+    if (figure !== this.figure || additions !== this.additions || this.hovering) this.recipe = null;
+    Object.assign(this, { name, figure, drawing, additions, hovering: false });
     this.marks = drawing.marks.map((mark) => markAt(mark, frame.index));
     this.step = frame.step;
     if (this.recipe) this.paint();
@@ -97,8 +98,10 @@ export class Chart {
     const save = { name: "save", title: labels.save_image, icon: Plotly.Icons.camera, click: () => this.saveImage() };
     const { scene, xaxis } = this.figure.layout;
     const tools = scene ? ["resetCameraLastSave3d"] : xaxis?.fixedrange || isTouched() ? [] : ["zoom2d", "pan2d", "resetScale2d"];
+    const dictionary = { Zoom: labels.zoom, Pan: labels.pan, "Reset axes": labels.reset, "Reset camera to last save": labels.reset };
+    const words = { locale: "own", locales: { own: { dictionary } } };
     this.configs ??= {};
-    return (this.configs[tools[0]] ??= { displaylogo: false, showTips: false, doubleClick: "reset", modeBarButtons: [[save, ...tools]] });
+    return (this.configs[[tools[0], labels.zoom]] ??= { displaylogo: false, showTips: false, doubleClick: "reset", modeBarButtons: [[save, ...tools]], ...words });
   }
 
   color(name) {

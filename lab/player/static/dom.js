@@ -10,8 +10,11 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+// The text node stays if it can. Replacing it makes the page check every :has() rule, which takes longer than a frame's drawing.
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  if (text && node.childNodes.length === 1 && node.firstChild instanceof Text) node.firstChild.data = text;
+  else node.textContent = text;
 }
 
 // What a chart needs to match the theme around it.

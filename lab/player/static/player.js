@@ -135,8 +135,9 @@ export class Player {
     if (this.previewed && (this.rate.held || this.playback.target !== null)) return;
     this.previewed = null;
     this.draw(frame);
-    // Set last, so that they describe what is really on screen.
-    Object.assign(this.root.dataset, { testid: "player", step: frame.step, run: this.scene.identity, preview: "" });
+    // Set last, so that they describe what is really on screen. Setting one needlessly would restyle the page.
+    const facts = { testid: "player", step: String(frame.step), run: this.scene.identity, preview: "" };
+    for (const [name, fact] of Object.entries(facts)) if (this.root.dataset[name] !== fact) this.root.dataset[name] = fact;
   }
 
   draw(frame) {

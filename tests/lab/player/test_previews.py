@@ -77,3 +77,12 @@ def test_the_landscape_holds_still_and_a_twin_keeps_its_own_rate():
     )
     assert slow_ground["box"] == fast_ground["box"] and slow_path["x"][-1] != fast_path["x"][-1]
     np.testing.assert_array_equal(*(one["landscape1"]["marks"][1]["x"] for one in (slow, fast)))
+
+
+@pytest.mark.parametrize("view", ["log", "linear"])
+def test_the_cost_axes_hold_still_from_a_crawl_to_a_blow_up(view):
+    show = shown("line")
+    drawn = [ask(show, view, rate=rate)["views"][view] for rate in (1e-6, 0.01, 0.5, 1.05, 5, 1000)]
+    assert all(one["layout"] == drawn[0]["layout"] for one in drawn)
+    for line in (mark for one in drawn for mark in one["marks"] if "values" in mark and "at" in mark):
+        assert 0 < line["y"].min() <= line["y"].max() < drawn[0]["layout"]["yaxis"]["range"][1]
