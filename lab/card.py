@@ -1,6 +1,7 @@
 """All that the card under the player says and offers, as plain data. Sentences may hold **bold** text."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from engine import BuiltIn, Diagnosis, Experiment, Message, Run
 from engine.diagnosis import diagnosing
@@ -9,6 +10,7 @@ from engine.thresholds import commonest_class, guessing_accuracy
 from engine.work import Work
 
 from .badges import Badge, badge_of
+from .built_in_names import with_names
 from .session import Session
 from .units import Unit
 
@@ -76,17 +78,18 @@ def card_of(
 ) -> Card:
     """`side_by_side` says that the chart above it compares runs, and so has the target's own units."""
     unit, mended = Unit.of(run, side_by_side), diagnosis.applied_to(experiment)
+    named = partial(with_names, run.data)
     findings = [
-        Finding(cause.heading, unit.applied_to(cause.message), "row" in cause.values)
+        Finding(cause.heading, named(unit.applied_to(cause.message)), "row" in cause.values)
         for cause in diagnosis.causes
     ]
     invites = has_controls and not findings and isinstance(experiment.source, BuiltIn)
     return Card(
         badge_of(diagnosis),
-        [unit.applied_to(diagnosis.summary), *_beside_guessing(run, diagnosis, unit)],
+        [unit.applied_to(diagnosis.summary), *map(named, _beside_guessing(run, diagnosis, unit))],
         findings,
-        Button(_fix_label(diagnosis), "build", mended) if mended else None,
-        diagnosis.fix_message,
+        Button(named(_fix_label(diagnosis)), "build", mended) if mended else None,
+        diagnosis.fix_message and named(diagnosis.fix_message),
         diagnosis.fix_parts,
         diagnosis.trace,
         Message("card.hint_next") if invites and diagnosis.ending.is_healthy else None,

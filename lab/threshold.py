@@ -9,6 +9,8 @@ from engine import Message, Run
 from engine.thresholds import EVEN_ODDS, Confusion, Roc, commonest_class, guessing_accuracy
 from engine.work import Work
 
+from .built_in_names import Name
+
 MEASURES = ("recall", "precision", "false_alarm_rate", "accuracy")
 
 
@@ -32,7 +34,9 @@ class Threshold:
         return np.where(np.isnan(own), np.nan, np.where(own > self.value, self.sought, 1 - self.sought))
 
     def rule(self, run: Run) -> Message:
-        return Message("predict.threshold.rule", label=str(run.data.classes[self.sought]), value=self.value)
+        return Message(
+            "predict.threshold.rule", label=Name(run.data, run.data.classes[self.sought]), value=self.value
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +71,11 @@ def judging_rows(run: Run, sought: int) -> Work[list[Judged]]:
 
 def scores(run: Run, judged: list[Judged], threshold: Threshold, language: str) -> list[list[str]]:
     """A table with its header: a line for each measure, and a column for each kind of rows."""
-    label, cases = str(run.data.classes[threshold.sought]), [rows.at(threshold.value) for rows in judged]
-    commonest = str(run.data.classes[commonest_class(run.prepared)])
+    label, cases = (
+        Name(run.data, run.data.classes[threshold.sought]),
+        [rows.at(threshold.value) for rows in judged],
+    )
+    commonest = Name(run.data, run.data.classes[commonest_class(run.prepared)])
 
     def line(name: str, values: list[float], form: str = ".1%") -> list[str]:
         title = Message(f"predict.threshold.{name}", label=label, commonest=commonest).sentence(language)
@@ -88,7 +95,7 @@ def outcome(run: Run, judged: list[Judged], threshold: Threshold) -> Message:
     case = rows.at(threshold.value)
     return Message(
         f"predict.threshold.counts.{rows.kind}",
-        label=str(run.data.classes[threshold.sought]),
+        label=Name(run.data, run.data.classes[threshold.sought]),
         found=case.found,
         missed=case.missed,
         false_alarms=case.false_alarms,

@@ -104,7 +104,7 @@ class BuiltIn(Checked):
         if missing := [name for name in self.left_out if name not in table]:
             raise InputError("data.no_column", missing=missing, count=len(missing), present=list(table))
         data = arrays.build(table, test=_read(own_test) if own_test.exists() else None)
-        return data.mended(self.left_out, self.gaps, self.drop_repeats)
+        return replace(data.mended(self.left_out, self.gaps, self.drop_repeats), is_built_in=True)
 
 
 def _read(file: Path) -> arrays.Columns:

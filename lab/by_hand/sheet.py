@@ -6,6 +6,7 @@ from engine import Message, Run
 from engine.runs.inspection import locate
 from engine.worked_step import WorkedStep
 
+from ..built_in_names import Name
 from ..charts.names import unit_name
 from .errors import Errors
 from .lines import MOST_TERMS, Block, Factor, Line, Section, Table, few, given, line, number, operand, summed
@@ -70,7 +71,7 @@ class Sheet:
         raw, scaler = self.run.data.select(self.positions[self.row : self.row + 1]), transform.input_scaler
         return [
             Block(
-                transform.names[at],
+                Name(self.run.data, transform.names[at]),
                 [
                     _scaled(
                         "x",
@@ -89,14 +90,15 @@ class Sheet:
         errors, transform, data = self.errors, self.run.prepared.transform, self.run.data
         actual = data.actual[self.positions[self.row]]
         if data.classes:
-            about = Message("by_hand.about.error_classes", label=str(data.classes[int(actual)]))
+            about = Message("by_hand.about.error_classes", label=Name(data, data.classes[int(actual)]))
             blocks = []
         else:
             about, scaler = Message("by_hand.about.error"), transform.target_scaler
             raw = "ln({raw})" if transform.log_target else "{raw}"
             blocks = [
                 Block(
-                    data.target, [_scaled("y", raw, actual, scaler.center[0], scaler.spread[0], errors.y[0])]
+                    Name(data, data.target),
+                    [_scaled("y", raw, actual, scaler.center[0], scaler.spread[0], errors.y[0])],
                 )
             ]
         blocks += [Block(self._name(self.last, index), [errors.error(index)]) for index in errors.shown]

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from engine import Message
 from engine.core.costs import CrossEntropy
 from engine.health import UNIT_ROWS, Condition, conditions, unit_stages
 from engine.runs.blocks import BLOCK_NUMBERS, outputs
 from engine.runs.inspection import forward_pass
 
 from .. import limits
+from ..built_in_names import translated
 from ..player.panel import Drawing, Figure, Frames, Track
 from ..player.wire import PerFrame
 from . import style
@@ -74,7 +74,7 @@ class DiagramPanel(Picture):
             | {
                 "about": self.words(
                     f"network.about.{self.sketcher.kind}",
-                    names=self.transform.names[:2][: len(self.sketcher.ranges)],
+                    names=[unit_name(self.run, 0, at) for at in range(len(self.sketcher.ranges))],
                 )
             },
             "layers": {"shrinks": bool(hidden), "grows": len(hidden) < limits.MAX_LAYERS},
@@ -110,11 +110,9 @@ class DiagramPanel(Picture):
 
     def _tile(self, tile: Tile) -> dict[str, Any]:
         if tile.unit is None:
-            name = tile.term.name if tile.term else ""
+            name = translated(self.run.data, tile.term.name, self.language) if tile.term else ""
         else:
-            name = Message(
-                "settings.words.plain", value=unit_name(self.run, tile.column, tile.unit)
-            ).sentence(self.language)
+            name = unit_name(self.run, tile.column, tile.unit).sentence(self.language)
         term = asdict(tile.term) if tile.term else None
         return {"column": tile.column, "name": name, "term": term, "off": tile.unit is None}
 

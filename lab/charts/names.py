@@ -6,22 +6,24 @@ from engine import Message, Run
 from engine.equation import output_names
 from engine.runs.inspection import locate
 
+from ..built_in_names import Name
+
 _NORM_LINES = ("scale", "shift", "mean", "variance")
 
 
-def output_labels(run: Run, brief: bool = False) -> list[str | Message]:
+def output_labels(run: Run, brief: bool = False) -> list[Message]:
     """A bare number would read as a unit's, so it becomes "class 2", unless the label must be `brief`."""
     numbered = not brief and bool(run.data.classes)
     return [
-        Message("chart.weights.class", label=name) if numbered and name.isdigit() else name
+        Message("chart.weights.class", label=name) if numbered and name.isdigit() else Name(run.data, name)
         for name in (run.prepared.transform.learned_name(name) for name in output_names(run))
     ]
 
 
-def unit_name(run: Run, layer: int, unit: int) -> str | Message:
+def unit_name(run: Run, layer: int, unit: int) -> Message:
     """Layer 0 holds the inputs, and the last one the outputs."""
     if layer == 0:
-        return run.prepared.transform.names[unit]
+        return Name(run.data, run.prepared.transform.names[unit])
     if layer <= len(run.model.hidden):
         return Message("landscape.name.unit", layer=layer, unit=unit + 1)
     return output_labels(run)[unit]

@@ -10,6 +10,7 @@ from engine.data.prepared import Rows
 from engine.runs.blocks import outputs
 from engine.runs.scores import Score
 
+from ..built_in_names import translated
 from ..player.panel import Drawing, Figure, Frames, Mark, Panel, Track, chart_text
 from ..player.wire import PerFrame
 from . import style
@@ -28,7 +29,8 @@ class Picture(Panel):
     def __init__(self, track: Track, language: str) -> None:
         super().__init__(self.code, f"{self.topic}.{self.code}", language)
         self.track, self.run, self.transform = track, track.run, track.run.prepared.transform
-        self.classes = [str(label) for label in self.run.data.classes]
+        self.classes = [translated(self.run.data, label, language) for label in self.run.data.classes]
+        self.target = translated(self.run.data, self.run.data.target, language)
         self.colors = style.class_colors(len(self.classes))
         self.parts = [
             (name, rows) for name, rows in (("training", track.train), ("test", track.test)) if rows
@@ -65,13 +67,14 @@ class Picture(Panel):
         return style.padded(np.concatenate([rows.actual for _, rows in self.parts]), 0.15)
 
     def off_chart(self, answers: np.ndarray, across: list[float]) -> list[Mark]:
-        """A word at the edge, in the frames whose answers (frames x rows) all lie beyond it."""
+        """A word at the edge, in the frames that have answers (frames x rows) beyond it and none on the chart."""
         (low, high), marks = self.target_range(), []
+        is_empty = ~((low <= answers) & (answers <= high)).any(axis=1)
         for side, edge, gone, shift in (
             ("above", high, answers > high, 10),
             ("below", low, answers < low, -10),
         ):
-            place = {"x": [sum(across) / 2], "y": PerFrame(np.where(gone.all(axis=1), edge, np.nan))}
+            place = {"x": [sum(across) / 2], "y": PerFrame(np.where(is_empty & gone.any(axis=1), edge, np.nan))}
             words = {"text": [self.words(f"chart.picture.{side}")], "shift": [0, shift], "bold": True}
             marks.append({"kind": "points", "symbol": "none", "color": "ink"} | place | words)
         return marks
@@ -83,7 +86,8 @@ class Picture(Panel):
         return style.padded(np.concatenate([self.raw_inputs(rows)[:, column] for _, rows in self.parts]))
 
     def input_axis(self, column: int) -> dict[str, Any]:
-        return style.axis(chart_text(self.transform.names[column], 40), range=self.input_range(column))
+        name = translated(self.run.data, self.transform.names[column], self.language)
+        return style.axis(chart_text(name, 40), range=self.input_range(column))
 
     def scatter(self, part: str, x: np.ndarray, y: np.ndarray, color: str, name: str) -> dict[str, Any]:
         """Training rows are dots, and test rows are diamonds with an outline."""
@@ -172,11 +176,10 @@ class FittedLine(Picture):
                 )
             )
         traces.append(style.line_key(self.markup("chart.picture.model"), "ink"))
-        target = self.run.data.target
         title = (
             self.markup("chart.picture.probability", label=self.classes[1])
             if self.classes
-            else chart_text(target, 40)
+            else chart_text(self.target, 40)
         )
         return style.figure(
             traces, xaxis=self.input_axis(0), yaxis=style.axis(title, range=self.target_range())
@@ -201,7 +204,7 @@ class PredictedAgainstActual(Picture):
     code = "predicted"
 
     def figure(self) -> Figure:
-        span, target = self.target_range(), self.run.data.target
+        span, target = self.target_range(), self.target
         keys = [style.point_key(self.markup("chart.training"), style.TRAIN, "circle")]
         keys += [style.point_key(self.markup("chart.test"), style.TEST, "diamond")] * bool(self.track.test)
         diagonal = style.line_key(self.markup("chart.picture.perfect"), style.GREY, "dot") | {

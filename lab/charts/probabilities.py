@@ -7,6 +7,7 @@ import numpy as np
 from engine.runs.blocks import outputs
 from engine.thresholds import Confusion
 
+from ..built_in_names import translated
 from ..player.panel import JUDGED_ROWS, Drawing, Figure, Frames, Mark, Panel, Track, chart_text
 from ..player.wire import PerFrame
 from ..threshold import Threshold
@@ -23,10 +24,12 @@ class Probabilities(Panel):
     def __init__(self, track: Track, language: str, threshold: float) -> None:
         super().__init__("probabilities", "lessons.chart.tab", language)
         self.run, self.threshold, self.sought = track.run, threshold, Threshold.starting(track.run).sought
-        prepared = self.run.prepared
+        data, prepared = self.run.data, self.run.prepared
         self.kind = "validation" if prepared.validation else "train"
         self.rows = (prepared.validation or prepared.train).sample(JUDGED_ROWS)
-        self.labels = [str(self.run.data.classes[index]) for index in (1 - self.sought, self.sought)]
+        self.labels = [
+            translated(data, data.classes[index], language) for index in (1 - self.sought, self.sought)
+        ]
 
     def figure(self) -> Figure:
         across = style.axis(self.markup("lessons.chart.x", label=self.labels[1]), range=[-0.03, 1.03])

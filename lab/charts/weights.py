@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.equation import against_reference
 
+from ..built_in_names import translated
 from ..player.panel import Drawing, Figure, Frames, Mark, Panel, Track, chart_text
 from ..player.wire import PerFrame
 from . import style
@@ -33,12 +34,13 @@ class WeightsPanel(Panel):
         run = self.run
         hidden = [[str(unit + 1) for unit in range(units)] for units in run.model.sizes[1:-1]]
         outputs = [
-            label if isinstance(label, str) else label.sentence(language)
+            label.sentence(language)
             for label in output_labels(run, brief=len(run.data.classes) > MOST_WORDED_CLASSES)
         ]
         # A hidden unit's weights have no reading of their own, so they stay as they are.
         self.has_references = bool(run.data.categorical) and not (gradients or hidden)
-        self.names = [names[:MOST_CELLS_A_SIDE] for names in (run.prepared.transform.names, *hidden, outputs)]
+        inputs = [translated(run.data, name, language) for name in run.prepared.transform.names]
+        self.names = [names[:MOST_CELLS_A_SIDE] for names in (inputs, *hidden, outputs)]
         self.side = _image_side(run.prepared.transform.names)
         widths = np.array([len(names) + 1.5 for names in self.names[1:]])
         if self.side:

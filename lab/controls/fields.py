@@ -12,6 +12,7 @@ from engine.settings import about
 from engine.wording import describe_value
 
 from .. import edits, limits
+from ..built_in_names import Name
 from ..model_edits import FIRST_LAYER
 from ..session import Session
 
@@ -64,7 +65,9 @@ def rows_of(name: str, settings: Settings, data: Dataset | None = None) -> list[
     if name == "derived":
         offered = dict.fromkeys([*value, *(_derivable(data) if data else ())])
         control = replace(
-            control, kind="several", options=tuple(Option(one, _as_is(one.name)) for one in offered)
+            control,
+            kind="several",
+            options=tuple(Option(one, Name(data, one.name) if data else _as_is(one.name)) for one in offered),
         )
     elif name == "batch_size":
         sizes = [None, *sorted({*BATCH_SIZES, value or 1})]

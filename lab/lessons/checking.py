@@ -19,8 +19,7 @@ Faults = Iterator[tuple[str, Message]]
 
 def checking(session: Session, lesson: Lesson) -> Work[list[Message]]:
     """The mistakes, each with its place. A lesson is checked once."""
-    cache = session.cache if lesson.files else session.shared
-    return cache.remembering(("lesson checked", lesson), _checking(session, lesson))
+    return session.cache.remembering(("lesson checked", lesson), _checking(session, lesson))
 
 
 def _checking(session: Session, lesson: Lesson) -> Work[list[Message]]:

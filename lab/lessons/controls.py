@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from engine import BuiltIn, InputError, Message, Run, Settings
+from engine import BuiltIn, Dataset, InputError, Message, Run, Settings
 from engine.wording import describe_value
 
 from .. import limits, links
+from ..built_in_names import Name
 from ..controls import fields, rate
 from ..controls.fields import Control, Option, Row
 from ..session import Session
@@ -83,19 +84,21 @@ def read_edit(name: str, text: str) -> Any:
     raise InputError("lessons.bad_threshold", value=text)
 
 
-def in_words(part: Part, edits: Edits) -> list[Message]:
+def in_words(session: Session, part: Part, edits: Edits) -> list[Message]:
     """Each control's setting, for where the controls are out of sight."""
-    trial, said = part.trial(edits), []
+    trial, data, said = part.trial(edits), session.dataset(part.experiment.source), []
     settings = trial.experiment.settings
     for name in part.controls:
         value: Any
         if name == "left_out":
-            value = _columns(trial.experiment.source.left_out)
+            value = _columns(data, trial.experiment.source.left_out)
         elif name == "threshold":
             value = trial.threshold
         elif name in LAYER_PARTS and settings.hidden:
             value = getattr(settings.hidden[0], name)
             value = Message(f"ui.choice.{name}.{value}") if isinstance(value, str) else value
+        elif name == "derived" and settings.derived:
+            value = [Name(data, term.name) for term in settings.derived]
         elif name in links.SETTINGS:
             value = describe_value(name, getattr(settings, name))
         else:
@@ -115,14 +118,16 @@ def check_fit(part: Part, run: Run) -> None:
 
 def _left_out(session: Session, part: Part, chosen: tuple[str, ...]) -> Control:
     own = part.experiment.source
-    columns = session.dataset(own).inputs[:MOST_COLUMNS]
+    columns = (data := session.dataset(own)).inputs[:MOST_COLUMNS]
     values = dict.fromkeys([own.left_out, *((*own.left_out, column) for column in columns), chosen])
-    options = tuple(Option(value, _columns(value)) for value in values)
+    options = tuple(Option(value, _columns(data, value)) for value in values)
     return Control("left_out", "choice", Message("lessons.control.left_out"), chosen, None, options)
 
 
-def _columns(left_out: tuple[str, ...]) -> Message:
-    return _as_is(left_out) if left_out else Message("lessons.control.keep_all")
+def _columns(data: Dataset, left_out: tuple[str, ...]) -> Message:
+    return (
+        _as_is([Name(data, name) for name in left_out]) if left_out else Message("lessons.control.keep_all")
+    )
 
 
 def _as_is(value: object) -> Message:

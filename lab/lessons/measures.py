@@ -19,6 +19,7 @@ from engine.runs.run import training
 from engine.thresholds import EVEN_ODDS
 from engine.work import Work
 
+from ..built_in_names import Name
 from ..session import Session
 from ..threshold import Threshold, judging_rows
 
@@ -218,7 +219,7 @@ def _column_sizes(run: Run, _: Trial) -> Any:
         return None
     *_others, second, first = np.argsort(sizes)
     gradients = np.abs(run.gradients(0)[0][0]).max(axis=1)
-    name = run.prepared.transform.names[first]
+    name = Name(run.data, run.prepared.transform.names[first])
     return name, sizes[first], sizes[second], gradients[first] / gradients[second]
 
 
@@ -250,7 +251,7 @@ def _new_row(run: Run, trial: Trial) -> Any:
 
 @_gives("equation")
 def _learned_rule(run: Run, _: Trial) -> Any:
-    return None if run.settings.hidden else equation(run)[:1]
+    return None if run.settings.hidden else [Name(run.data, line) for line in equation(run)[:1]]
 
 
 @_gives("same_step_rate", trains=False)
@@ -271,4 +272,4 @@ def _at_the_threshold(run: Run, trial: Trial) -> Work[Any]:
         (case.found, case.missed, case.false_alarms),
         (case.recall, case.precision, case.accuracy),
     )
-    return str(run.data.classes[sought]), *counts, *shares, judged.guessing
+    return Name(run.data, run.data.classes[sought]), *counts, *shares, judged.guessing

@@ -150,7 +150,7 @@ def _challenge(session: Session, place: Place, challenge: Challenge, ended: bool
     progress.attempt(session, place.lesson, challenge, place.written_edits(), is_met)
     if is_met:
         prose = [*challenge.result.prose(language, facts), *challenge.success.prose(language, facts)]
-        remarks = controls.in_words(challenge, place.edits)
+        remarks = controls.in_words(session, challenge, place.edits)
         return replace(said, verdict=Verdict("met", Message("lessons.note.met"), remarks, prose=prose))
     remarks = []
     if facts["diverged_at"] is not None:

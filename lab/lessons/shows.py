@@ -50,7 +50,8 @@ def show(session: Session, place: "Place", ghost: Experiment | None = None) -> S
         slots = [Slot(titles[0], costs), Slot(titles[1], list(pictures.values()), 1.15)]
         return Show(tracks, [slots], language, cache, build)
 
-    key = "lesson show", trial, picture, test_curve, ghost, language
+    # Two parts may have the same run, and each starts it from the beginning.
+    key = "lesson show", place.key, trial, picture, test_curve, ghost, language
     return session.remembered(experiment.source, key, lambda: build([run]), SHOW_BYTES, [run, ghost_run])
 
 

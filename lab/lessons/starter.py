@@ -47,6 +47,7 @@ def starting(session: Session, experiment: Experiment) -> Work[bytes]:
     file.update(version=reading.VERSION, slug=tomlkit.item(_slug(experiment)).comment(words.comment("slug")))
     file.update(words.texts("title", "summary"), code=["update", experiment.settings.optimizer])
     file["settings"] = words.table("settings", _typed(written | link))
+    file["settings"].add(tomlkit.nl())
     file["part"] = parts = tomlkit.aot()
     parts.append((yield from part(_question(session, experiment, words), 0, 0.3)))
     if challenge := (yield from part(_challenge(session, experiment, words), 0.3, 1)):

@@ -70,7 +70,7 @@ def _filled(template: str, language: str, facts: Mapping[str, Any]) -> str:
         value = facts.get(match[1])
         if value is None:
             return "–"
-        if match[2] and not isinstance(value, str):
+        if match[2] and isinstance(value, int | float):
             return format(value, match[2])
         return Message("settings.words.plain", value=value).sentence(language)
 

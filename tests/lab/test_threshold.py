@@ -25,7 +25,7 @@ def test_the_rarer_class_is_sought_and_scored_beside_guessing():
     assert table["Accuracy of always answering stay"] == ["75.0%", "75.0%"]
     assert table["Accuracy"][1] == f"{run.score(run.prepared.test).quality:.1%}"
     eager = threshold.outcome(run, judged, Threshold(start.sought, 0.05))
-    assert (eager.values["label"], eager.values["found"], eager.values["missed"]) == ("leave", 40, 0)
+    assert (str(eager.values["label"]), eager.values["found"], eager.values["missed"]) == ("leave", 40, 0)
 
 
 def test_validation_rows_are_the_ones_to_choose_by_and_each_kind_has_a_curve():

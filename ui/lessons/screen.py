@@ -129,6 +129,9 @@ def _play(place: Place, reserve: int) -> bool:
         edit(place, "learning_rate", reaction.changes["learning_rate"])
         player.cue(KEY, reaction.cue)
 
+    if st.session_state.get("lesson-part") != place.key:
+        st.session_state["lesson-part"] = place.key
+        playground.forget_ghost(KEY)
     return player.draw(
         shows.show(visitor(), place, playground.ghost(place.experiment, KEY)),
         key=KEY,

@@ -141,7 +141,7 @@ def test_raw_inputs():
     assert outcome("raw-inputs.raw") == "blows_up"
     costs = run_of("raw-inputs.raw").cost
     assert np.isinf(costs[raw["diverged_at"]]) and np.isnan(costs[-1])
-    assert raw["largest_column"] == "Volume" and raw["gradient_ratio"] > 1000
+    assert str(raw["largest_column"]) == "Volume" and raw["gradient_ratio"] > 1000
     assert outcome("raw-inputs.raw", learning_rate=2 * raw["limit"]) == "blows_up"
     assert timid["rate"] < timid["limit"] and timid["diverged_at"] is None
     assert outcome("raw-inputs.timid") == "no_better" and timid["late_high"] < 1.01 * timid["late_low"]
@@ -172,7 +172,7 @@ def test_z_score():
     table = run.data.frame
     assert (table.y == 3 * table.x0 - 2 * table.x1 + 7).all()
     assert outcome("z-score.rule") == "exact" and rule["steps"] == 15
-    assert rule["truth"] == 2607 and rule["miss"] < 0.005 and rule["equation"] == "y = 3·x0 − 2·x1 + 7"
+    assert rule["truth"] == 2607 and rule["miss"] < 0.005 and str(rule["equation"]) == "y = 3·x0 − 2·x1 + 7"
     seen = table.x0.iloc[run.prepared.train.positions]
     assert (rule["column_center"], rule["column_spread"]) == pytest.approx((seen.mean(), seen.std(ddof=0)))
     assert rule["row_scaled"] == pytest.approx((1200 - rule["column_center"]) / rule["column_spread"])
@@ -280,7 +280,7 @@ def test_derived_inputs():
     assert run_of("derived-inputs.squares").predict(
         {"x0": [0, 1, -1, 0, 0], "x1": [0, 0, 0, 1, -1]}
     ).tolist() == [1, 0, 0, 0, 0]
-    assert outcome("derived-inputs.raw") == "blows_up" and raw["largest_column"] == "hours³"
+    assert outcome("derived-inputs.raw") == "blows_up" and str(raw["largest_column"]) == "hours³"
     assert run_of("derived-inputs.raw").data.columns["hours"].min() >= 0 and raw["column_max"] <= 10
     assert raw["limit"] < raw["rate"] < raw["other_limit"] and raw["other_beats_guessing"] == "yes"
     assert outcome("derived-inputs.raw", normalization="zscore") == "falls"
@@ -294,7 +294,7 @@ def test_only_the_product_parts_the_corners():
 
 def test_thresholds():
     even, lower = facts("thresholds.even"), facts("thresholds.lower")
-    assert outcome("thresholds.even") == "misses" and even["sought"] == "malignant"
+    assert outcome("thresholds.even") == "misses" and str(even["sought"]) == "malignant"
     assert even["recall"] == even["found"] / (even["found"] + even["missed"]) and even["guessed"] > 0.6
     assert outcome("thresholds.lower") == "trade" and lower["accuracy"] < lower["other_accuracy"]
     assert run_of("thresholds.lower") is run_of("thresholds.even")
