@@ -69,3 +69,7 @@ def ghost(experiment: Experiment, key: str) -> Experiment | None:
     earlier = ghosts.after(visitor(), shown, earlier, experiment, player.has_played(key))
     st.session_state[f"{key}-shown"] = experiment, earlier
     return earlier
+
+
+def forget_ghost(key: str) -> None:
+    st.session_state.pop(f"{key}-shown", None)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine import Experiment, Run
 from lab import threshold
+from lab.built_in_names import translated
 from lab.charts import roc
 from lab.datapage.opening import subject
 from lab.datapage.reading import Grid
@@ -38,7 +39,7 @@ def draw(experiment: Experiment, run: Run, current: Threshold) -> None:
     def choose(changed: Threshold) -> None:
         st.session_state.threshold = _subject(experiment, run), changed
 
-    names = [str(label) for label in run.data.classes]
+    names = [translated(run.data, label, language()) for label in run.data.classes]
     with st.container(horizontal=True, gap="medium"):
         bound(
             st.segmented_control,

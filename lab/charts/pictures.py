@@ -74,7 +74,10 @@ class Picture(Panel):
             ("above", high, answers > high, 10),
             ("below", low, answers < low, -10),
         ):
-            place = {"x": [sum(across) / 2], "y": PerFrame(np.where(is_empty & gone.any(axis=1), edge, np.nan))}
+            place = {
+                "x": [sum(across) / 2],
+                "y": PerFrame(np.where(is_empty & gone.any(axis=1), edge, np.nan)),
+            }
             words = {"text": [self.words(f"chart.picture.{side}")], "shift": [0, shift], "bold": True}
             marks.append({"kind": "points", "symbol": "none", "color": "ink"} | place | words)
         return marks

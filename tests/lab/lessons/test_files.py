@@ -306,3 +306,9 @@ def test_a_table_that_is_too_large_for_a_lesson_is_refused(session):
         session.finish(
             starter.starting(session, Experiment(Upload("big.csv", digest, ("y",)), Settings(steps=2)))
         )
+
+
+def test_two_parts_with_one_run_each_start_it_from_the_beginning(session):
+    question, challenge = (Place(course.built_in()["train-test"], index) for index in (1, 2))
+    assert question.experiment == challenge.experiment
+    assert shows.show(session, question) is not shows.show(session, challenge)
