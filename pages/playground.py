@@ -24,7 +24,7 @@ if run is None:
     st.stop()
 
 with frame.stage:
-    ended = playground.play(experiment, reserve=215 if state.is_projector() else 200)
+    ended = playground.play(experiment)
 if not frame.is_folded:
     with frame.tools:
         downloads.tools(experiment, run)

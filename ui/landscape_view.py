@@ -50,7 +50,7 @@ def controls(experiment: Experiment, run: Run) -> None:
     asked = st.query_params["landscape"]
     if asked != USUAL and not read_pair(asked, run):
         st.warning(t("landscape.view.no_such_pair", value=asked), icon=":material/link_off:")
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key="twin", horizontal=True, vertical_alignment="center"):
         st.markdown(say(_twin(experiment).about), width="stretch")
         if _same_rate() or _twin(experiment).about.code != "landscape.view.same":
             bound(st.toggle, t("landscape.view.same_rate"), "twin-rate", _same_rate(), _set_same_rate)

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from engine import Experiment, InputError, Message
+from lab import presentation
 from lab.controls import rate
 from lab.player import events, ghosts, single_run
 from lab.session import family
@@ -14,9 +15,11 @@ from .text import t
 from .visitors import visitor
 
 KEY = "player"
+# Pixels of the window that the player leaves to the header and the card, and to a teacher's task or the twin's line.
+RESERVE, PROJECTOR_RESERVE, LINE = 200, 215, 58
 
 
-def play(experiment: Experiment, reserve: int) -> bool:
+def play(experiment: Experiment) -> bool:
     """Returns whether playback has reached the end."""
     handlers = dict.fromkeys(events.offered(state.query()), _react)
     suggests, clickable = not state.is_hidden("suggest"), "click" in handlers
@@ -32,8 +35,13 @@ def play(experiment: Experiment, reserve: int) -> bool:
         family=family(experiment),
         handlers=handlers | ({"suggest": _ask_for_rate} if suggests else {}),
         rate=rate.control(visitor(), experiment, suggests=suggests) if "rate" in handlers else None,
-        reserve=reserve,
+        reserve=_reserve(),
     )
+
+
+def _reserve() -> int:
+    lines = bool(presentation.task(state.query())) + landscape_view.is_open()
+    return (PROJECTOR_RESERVE if state.is_projector() else RESERVE) + LINE * lines
 
 
 def _react(event: dict[str, Any]) -> None:

@@ -170,7 +170,9 @@ class CostPanel(Panel):
             for failure, run in zip(failures, self.runs, strict=True)
         )
         steps = (
-            self.clock.steps if known or self.steady or end > EARLY_END * self.clock.steps else max(10, math.ceil(end * 1.2))
+            self.clock.steps
+            if known or self.steady or end > EARLY_END * self.clock.steps
+            else max(10, math.ceil(end * 1.2))
         )
         return steps / self.clock.per_epoch if self.clock.by_epochs else steps
 

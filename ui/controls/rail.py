@@ -45,11 +45,12 @@ def frame(experiment: Experiment | None = None) -> Frame:
 
 
 def data(experiment: Experiment, run: Run | None) -> None:
-    with st.container(key="data-choice"):
-        if not state.is_hidden("dataset"):
+    if not state.is_hidden("dataset"):
+        with st.container(key="data-choice"):
             datasets.picker(experiment, width="stretch")
-        if not state.is_hidden("dataset") or run is None:
             uploads.button()
+    elif run is None:
+        uploads.button()
 
 
 def settings(experiment: Experiment, run: Run | None) -> None:
