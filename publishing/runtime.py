@@ -21,11 +21,12 @@ HERE = Path(__file__).parent
 ROOT = HERE.parent
 # Tests, type stubs, headers, build tools and pydantic's old version. Licences stay.
 _UNUSED = re.compile(
-    r"/tests/|\.(pyi|pxd|h|a|c|pyx)$|_tests\.cpython|^numpy/(f2py|testing|fft|_pyinstaller)/|^pydantic/v1/|/RECORD$"
+    r"/tests/|\.(pyi|pxd|h|a|c|pyx)$|_tests\.cpython|^numpy/(f2py|testing|fft|polynomial|_pyinstaller)/|^pydantic/v1/|/RECORD$"
 )
 # Large parts of the standard library that a page has no use for. What the rehearsal did import is kept.
 _SPARE = re.compile(
     r"(_pyrepl|doctest|http|imaplib|mailbox|multiprocessing|pdb|pydoc|unittest|wsgiref|xml|xmlrpc)\b"
+    r"|encodings/(big5|cp(?!437)|euc|gb|iso|koi|mac|shift)"
 )
 _NOT_FOR_PYTHON = {"static", "__pycache__"}
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from engine import InputError
+
 from .. import address, presentation, sharing
 from ..controls.fields import labelled
 from . import playground
@@ -28,7 +30,10 @@ def laid_out(visit: Visit, is_starting: bool = False) -> dict[str, Any]:
     if is_starting:
         body: Content = node("div.starting", visit.progress("site.starting"))
     else:
-        body = PAGES.get(visit.page, _elsewhere)(visit)
+        try:
+            body = PAGES.get(visit.page, _elsewhere)(visit)
+        except InputError as problem:
+            body = node("p.alert.red", visit.say(labelled(problem)), role="alert")
     news = [node("p", visit.say(one), data_key=visit.plain(one)) for one in visit.news]
     history, download = visit.history, visit.download
     visit.history = visit.download = None

@@ -27,7 +27,7 @@ def widget(visit: Visit, control: Control, apply: Apply) -> Node:
             label, is_ticked = given
             others = [one for one in control.value if one != values.get(label)]
             given = others + [values[label]] * (is_ticked and label in values)
-        elif control.unset and given == "":
+        elif (control.unset or control.takes_others) and given == "":
             given = None
         elif isinstance(given, str):
             given = values.get(given, given)
@@ -57,16 +57,20 @@ def widget(visit: Visit, control: Control, apply: Apply) -> Node:
         listed = node("div.several", boxes, role="group", aria_label=common["aria_label"])
         return node("div.field", title, listed)
     if control.kind == "number":
-        written = "" if control.value is None else f"{control.value:.15g}"
-        empty = control.unset and visit.plain(control.unset)
-        box = node("input", type="number", value=written, step="any", placeholder=empty, **common)
-        return node("label.field", title, box)
+        return node("label.field", title, _number(visit, control, common))
     shown = next(text for text, value in values.items() if value == control.value)
-    return node(
-        "label.field",
-        title,
-        node("select", [node("option", text, value=text) for text in values], value=shown, **common),
-    )
+    listed = node("select", [node("option", text, value=text) for text in values], value=shown, **common)
+    if control.takes_others:
+        typed = common | {"aria_label": visit.plain("site.typed", label=control.label)}
+        listed = node("span.pair", listed, _number(visit, control, typed))
+    return node("label.field", title, listed)
+
+
+def _number(visit: Visit, control: Control, attributes: dict[str, Any]) -> Node:
+    """The engine checks every range, and says what is wrong."""
+    written = "" if control.value is None else f"{control.value:.15g}"
+    empty = visit.plain(control.unset) if control.unset else None
+    return node("input", type="number", value=written, step=control.stride, placeholder=empty, **attributes)
 
 
 def _help(visit: Visit, control: Control) -> Node | None:

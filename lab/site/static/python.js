@@ -4,12 +4,16 @@ import { unpack } from "./wire.js";
 
 export class Python {
   // `listener` has page(message), progress(share) and failed(message).
-  constructor(addresses, listener) {
-    Object.assign(this, { listener, replies: new Map(), count: 0 });
+  constructor(listener) {
+    Object.assign(this, { listener, replies: new Map(), count: 0, isStarted: false });
     this.worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.worker.onmessage = ({ data }) => this.receive(JSON.parse(data.text), data.frames);
     this.worker.onerror = (event) => listener.failed({ reason: event.message ?? "" });
-    this.worker.postMessage(addresses);
+  }
+
+  start(addresses) {
+    if (!this.isStarted) this.worker.postMessage(addresses);
+    this.isStarted = true;
   }
 
   send(message) {

@@ -23,7 +23,7 @@ const kept = storage(home);
 // Python is told the stored progress only when it is news: at the start, or after another tab has added to it.
 let lastKept;
 
-const python = new Python({ home, python: at(site.python), own: at(site.own) }, { page: answered, progress, failed });
+const python = new Python({ page: answered, progress, failed });
 const stage = new Stage(python, act);
 const islands = {
   player: (host, data) => stage.draw(host, data),
@@ -36,7 +36,7 @@ const islands = {
 
 function plotly() {
   const script = document.getElementById("plotly");
-  return window.Plotly ?? new Promise((resolve) => script.addEventListener("load", resolve));
+  return new Promise((resolve) => (window.Plotly ? resolve() : script.addEventListener("load", resolve)));
 }
 
 function place() {
@@ -128,12 +128,23 @@ async function fetchOpening() {
   return { page: await laidOut.json(), frames: await frames?.arrayBuffer(), views };
 }
 
-const opening = fetchOpening();
-await plotly();
-listen();
-open();
-const { page, frames, views } = await opening;
-if (!document.body.dataset.live) {
+async function showOpening() {
+  const [{ page, frames, views }] = await Promise.all([fetchOpening().then(startUnlessRecorded), plotly()]);
+  if (document.body.dataset.live) return;
   if (frames) stage.useRecording(frames, views);
   show(page);
 }
+
+// A recorded run gets the line and the processor to itself, until its first picture is there.
+function startUnlessRecorded(opening) {
+  if (!opening.frames) startPython();
+  return opening;
+}
+
+function startPython() {
+  python.start({ home, python: at(site.python), own: at(site.own) });
+}
+
+listen();
+plotly().then(open);
+showOpening().finally(() => setTimeout(startPython));

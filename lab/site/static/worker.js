@@ -1,5 +1,5 @@
 // Starts Python, and then carries messages between it and the page. ../worker.py does the rest.
-// The first message has the site's addresses.
+// Messages are JSON text, except for the one that starts it, which has the site's addresses.
 
 const waiting = [];
 let receive = (text) => waiting.push(text);
