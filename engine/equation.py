@@ -96,7 +96,7 @@ def _sum(weights: np.ndarray, bias: float, names: Sequence[str], extremes: np.nd
 
 def _digits_needed(numbers: np.ndarray, extremes: np.ndarray) -> int:
     """With an input far from zero, such as a year, large terms cancel, and four digits would give wrong answers."""
-    reach = np.append(np.abs(extremes).max(axis=0), 1)
+    reach = np.append(np.abs(extremes).max(axis=0), [1])
     with np.errstate(all="ignore"):
         allowed = ROUNDING_SHARE * np.abs(numbers[:-1]) @ np.ptp(extremes, axis=0)
         for digits in range(FEWEST_DIGITS, MOST_DIGITS):

@@ -1,6 +1,7 @@
 """A teacher's tables are read here, as the app would read them, and go to the site as arrays."""
 
 import hashlib
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -33,7 +34,11 @@ class Table:
         """All its columns, where a sentence would name only the first few."""
         rows = len(self.data) + len(self.data.test or ())
         about = Message(
-            "site.publish.public_table", file=self.stored.source.file, rows=rows, target=self.data.target
+            "site.publish.public_table",
+            file=self.stored.source.file,
+            rows=rows,
+            size=math.ceil(len(self.content) / 1000),
+            target=self.data.target,
         )
         # A lesson's file holds its table whole.
         columns = self.data.inputs if self.stored.is_listed else (*self.data.inputs, *self.data.unused)

@@ -131,7 +131,13 @@ def _watching(runs: Sequence[Run], steps: int) -> Work[list[Curve]]:
         lasts, hops = (yield from costs(steps, train)), map(_hops, np.stack(trails, axis=1))
         return [
             Curve(
-                float(run.cost[0]), np.append(run.cost[-length:], last), None, quarters, _peak(run), last, hop
+                float(run.cost[0]),
+                np.append(run.cost[-length:], [last]),
+                None,
+                quarters,
+                _peak(run),
+                last,
+                hop,
             )
             for run, last, hop in zip(runs, lasts.tolist(), hops, strict=True)
         ]

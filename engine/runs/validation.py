@@ -25,7 +25,7 @@ class Validation:
         steps = np.arange(self.known, self.known + len(costs))
         self._costs[steps] = costs
         lowest = self._costs[self.best_step] if self.known else np.inf
-        lowest_before = np.fmin.accumulate(np.append(lowest, costs[:-1]))
+        lowest_before = np.fmin.accumulate(np.append([lowest], costs[:-1]))
         best = np.maximum.accumulate(np.where(costs < lowest_before, steps, self.best_step))
         waited_out = steps - best >= (self.patience or np.inf)
         last = int(waited_out.argmax()) if waited_out.any() else len(costs) - 1

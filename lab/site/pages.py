@@ -34,6 +34,8 @@ def laid_out(visit: Visit, is_starting: bool = False) -> dict[str, Any]:
             body = PAGES.get(visit.page, _elsewhere)(visit)
         except InputError as problem:
             body = node("p.alert.red", visit.say(labelled(problem)), role="alert")
+    if "player" not in visit.handlers:
+        visit.stage.leave()
     news = [node("p", visit.say(one), data_key=visit.plain(one)) for one in visit.news]
     history, download = visit.history, visit.download
     visit.history = visit.download = None

@@ -62,7 +62,7 @@ def _rail(visit: Visit, experiment: Experiment, data: Dataset | None) -> Node:
 
 def _fold(visit: Visit, experiment: Experiment) -> Node:
     toggle = partial(setattr, visit, "is_rail_open", not visit.is_rail_open)
-    return visit.button("fold", folded_label(experiment), toggle, "quiet")
+    return visit.button("fold", folded_label(experiment), toggle, "quiet.fold")
 
 
 def _picker(visit: Visit, experiment: Experiment) -> list[Node]:

@@ -48,6 +48,10 @@ class Stage:
     def show_numbered(self, number: int) -> Show | None:
         return self.show if number == self.number else None
 
+    def leave(self) -> None:
+        """The page has no player, so the next one starts afresh."""
+        self.identity, self.ended = "", None
+
     def note_watched(self, number: int | None) -> None:
         self.has_played |= number == self.number
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
@@ -15,10 +16,12 @@ from benchmarks.harness import player, press
 from benchmarks.site_harness import follow, settle
 from engine import BuiltIn, Experiment
 from engine.data.builtin import LAB_RUNS
+from engine.work import finish
 from lab import links
-from lab.lessons import course, progress
+from lab.lessons import course, marking, progress
 from lab.lessons.lesson import Challenge
 from lab.lessons.place import Place
+from lab.session import Session
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("npm") or os.environ.get("CI")), reason="publishing needs Node.js and npm"
@@ -55,7 +58,7 @@ def site(tmp_path_factory):
     with site_harness.serving(hosted) as host, site_harness.serving(own, host="127.0.0.2") as other:
         frame = f'<iframe src="{host}/a/course/?lang=ko" width="1300" height="740"></iframe>'
         (own / "index.html").write_text(f'<link rel="icon" href="data:,">{frame}')
-        yield f"{host}/a/course/", other
+        yield SimpleNamespace(url=f"{host}/a/course/", course_page=other, own=own)
 
 
 def to_the_end(page):
@@ -68,7 +71,7 @@ def to_the_end(page):
 def test_the_opening_plays_before_python_has_started_and_what_is_done_meanwhile_is_kept(site, page):
     held = []
     page.context.route("**/libraries.zip", lambda route: held.append(route))
-    page.goto(site[0])
+    page.goto(site.url)
     expect(player(page)).to_have_attribute("data-step", "0")
     page.keyboard.press("Space")
     expect(player(page)).to_have_attribute("data-step", re.compile(r"^[1-9]\d"))
@@ -93,10 +96,14 @@ def test_the_opening_plays_before_python_has_started_and_what_is_done_meanwhile_
     page.get_by_label("A task to show").fill(MARKUP)
     shared = page.locator(".lab-link code").inner_text()
     page.keyboard.press("Escape")
-    assert shared.startswith(f"{site[0]}?v=2&dataset=upload&file=shops.csv")
+    assert shared.startswith(f"{site.url}?v=2&dataset=upload&file=shops.csv")
     follow(page, shared)
     expect(page.locator(".messages")).to_have_text(MARKUP)
 
+
+def test_the_labs_runs_blow_up_on_the_same_steps_with_the_same_causes(site, page):
+    page.goto(site.url)
+    settle(page)
     for name, lab in LAB_RUNS.items():
         experiment = Experiment(BuiltIn(lab.dataset), lab.settings)
         run = engine.train(experiment.source.load(), lab.settings)
@@ -116,7 +123,7 @@ def test_the_opening_plays_before_python_has_started_and_what_is_done_meanwhile_
 
 
 def test_every_challenge_can_be_met_and_handed_in(site, page):
-    page.goto(f"{site[0]}lessons?lesson=own")
+    page.goto(f"{site.url}lessons?lesson=own")
     expect(page.get_by_role("heading", level=1)).to_contain_text(f"Mine {MARKUP}")
     page.get_by_role("textbox", name="Exact rate").fill("0.2")
     page.keyboard.press("Enter")
@@ -141,17 +148,20 @@ def test_every_challenge_can_be_met_and_handed_in(site, page):
     page.get_by_label("Your name").fill("김민지")
     with page.expect_download() as saving:
         press(page, "Download my answers")
-    handed = progress.read(saving.value.path().read_bytes())
+    handed = progress.read(content := saving.value.path().read_bytes())
     assert handed.name == "김민지"
     assert {key for key, one in handed.answers.items() if one.met} == {
         "own.challenge",
         *(one.key for one in places),
     }
+    marked = finish(marking.marking(Session(lesson_folder=site.own), [("one.json", content)]))
+    cells = dict(zip(marked.header, marked.rows[0], strict=True))
+    assert (cells["Challenges met"], cells["Remarks"]) == (len(places) + 1, "")
     assert len(json.loads(page.evaluate("Object.values(localStorage)[0]"))["answers"]) == len(handed.answers)
 
 
 def test_it_runs_inside_another_sites_page(site, page):
-    page.goto(site[1])
+    page.goto(site.course_page)
     inside = page.frames[1]
     inside.get_by_role("combobox", name="데이터").select_option(
         engine.Message("datasets.xor.name").sentence("ko")

@@ -75,7 +75,9 @@ def test_a_teacher_is_told_what_becomes_public_and_may_decline(tools, refused, t
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     monkeypatch.setattr("builtins.input", lambda _: "")
     said = refused("--table", table)
-    assert "become PUBLIC" in said and "class.csv: 40 rows, predicting score from hours\n" in said
+    assert (
+        "become PUBLIC" in said and "class.csv: 40 rows" in said and "predicting score from hours\n" in said
+    )
     assert "Nothing was written" in said and "Getting" not in said
 
 

@@ -40,6 +40,11 @@ def test_a_folder_that_the_command_did_not_make_is_left_alone(tmp_path, files):
     assert listing(tmp_path) == before
 
 
+def test_a_site_with_a_list_of_version_1_stays_ours(tmp_path):
+    (tmp_path / "descent-lab-site.json").write_text('{"version": 1, "files": ["index.html"]}')
+    assert folder.own_files(tmp_path) == {"index.html"}
+
+
 def test_a_file_that_was_added_to_a_site_is_not_overwritten(tmp_path):
     folder.write(tmp_path, {"index.html": b"1"})
     (tmp_path / "licences.txt").write_text("mine")

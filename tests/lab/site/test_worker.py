@@ -96,6 +96,14 @@ def test_every_control_makes_its_edit_or_says_why_not():
     assert tab.pushed > 20
 
 
+def test_a_verdict_waits_for_the_run_again_after_a_visit_to_another_page():
+    tab = Tab()
+    tab.end()
+    tab.act("page.lessons")
+    tab.act("page.playground")
+    assert "Converged" not in tab.text and "Press Play" in tab.text
+
+
 def test_a_refusal_names_the_control_and_changes_nothing():
     tab = Tab()
     tab.act("control.steps", "-3")
