@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from engine import Experiment, InputError, ReadOptions, Run, Upload
-from lab import predicting
+from engine import Experiment, InputError, Message, ReadOptions, Run, Upload
+from lab import predicting, threshold_link
 from lab.datapage import opening, second_files
 from lab.exports.names import file_name
 from lab.exports.predictions import Predictions
@@ -15,7 +15,7 @@ from lab.files import UploadedFile
 from lab.predicting import TypedInput
 from lab.threshold import Threshold
 
-from . import saving, threshold, uploads
+from . import saving, state, threshold, uploads
 from .controls.widgets import bound
 from .datapage import grid, notes, reading
 from .text import language, literal, plain, say, t
@@ -38,7 +38,7 @@ def draw(experiment: Experiment, run: Run) -> None:
         st.caption(say(standing.sentence))
     else:
         st.warning(say(standing.sentence), icon=":material/explosion:")
-    cut = threshold.chosen(experiment, run) if standing.is_sound else None
+    cut = threshold_link.read(state.query(), run) if standing.is_sound else None
     names = [t("predict.type"), t("predict.upload"), *[t("predict.threshold.tab")] * bool(cut)]
     has_file = second_files.reading_of(visitor(), experiment.source, "predict") is not None
     tabs = st.tabs(names, default=names[has_file], key=f"predict-tab-{has_file}", on_change="rerun")
@@ -139,13 +139,13 @@ def _uploaded_rows(experiment: Experiment, run: Run, cut: Threshold | None) -> N
         predictions, found = None, replace(found, problem=opening.bare(problem))
     reading.choices(found, "predict", correct)
     if predictions:
-        _answers(experiment, predictions, found.file.name)
+        _answers(experiment, predictions, second_files.titled(found.file.name, found.options))
     else:
         st.error(t("predict.refused", file=found.file.name, problem=found.problem), icon=":material/error:")
     reading.corrections(found, "predict", correct, tuple(visitor().table(source).frame.columns))
 
 
-def _answers(experiment: Experiment, predictions: Predictions, name: str) -> None:
+def _answers(experiment: Experiment, predictions: Predictions, name: str | Message) -> None:
     st.markdown(t("predict.for_file", file=name))
     _tell_of_threshold(predictions.run, predictions.threshold)
     saving.button(

@@ -24,6 +24,8 @@ def query() -> dict[str, str]:
 
 def write(parameters: Mapping[str, str | None]) -> None:
     """The one place that changes the URL. None removes a parameter."""
+    if visitor().page == "lessons":
+        parameters = {**parameters, **address.way_back(visitor())}
     st.query_params.from_dict({name: value for name, value in parameters.items() if value is not None})
     address.arrive(visitor(), visitor().page, query())
 

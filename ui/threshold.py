@@ -1,18 +1,17 @@
 """Predict's tab for two classes: move the threshold, and see what is gained and lost."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 
 import streamlit as st
 
 from engine import Experiment, Run
-from lab import threshold
+from lab import threshold, threshold_link
 from lab.built_in_names import translated
 from lab.charts import roc
-from lab.datapage.opening import subject
 from lab.datapage.reading import Grid
 from lab.threshold import Threshold
 
+from . import state
 from .controls.widgets import bound
 from .datapage import grid
 from .player import still
@@ -23,21 +22,9 @@ from .visitors import visitor
 BYTES_A_ROW = 25
 
 
-def chosen(experiment: Experiment, run: Run) -> Threshold | None:
-    """None unless there are two classes. A choice lasts as long as the table and its target do."""
-    if len(run.data.classes) != 2:
-        return None
-    meant_for, kept = st.session_state.get("threshold", (None, None))
-    return kept if meant_for == _subject(experiment, run) else Threshold.starting(run)
-
-
-def _subject(experiment: Experiment, run: Run) -> Hashable:
-    return subject(experiment.source), run.data.classes
-
-
 def draw(experiment: Experiment, run: Run, current: Threshold) -> None:
     def choose(changed: Threshold) -> None:
-        st.session_state.threshold = _subject(experiment, run), changed
+        state.set_parameters(**threshold_link.written(changed, run))
 
     names = [translated(run.data, label, language()) for label in run.data.classes]
     with st.container(horizontal=True, gap="medium"):

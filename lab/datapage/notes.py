@@ -17,5 +17,14 @@ def needs_a_look(note: Message) -> bool:
     return needs_a_look(note.values["note"]) if note.code == "data.in_test_rows" else note.code in _DOUBTS
 
 
+def is_usual(note: Message) -> bool:
+    """What nobody needs to be told of their file. The reading options still show it."""
+    return (
+        note.code in ("reading.separator.comma", "reading.decimal_point")
+        or (note.code == "reading.encoding" and note.values["encoding"] == "UTF-8")
+        or (note.code == "reading.header" and note.values["count"] == note.values["row"] == 1)
+    )
+
+
 def doubts_first(notes: Iterable[Message]) -> list[Message]:
     return sorted(notes, key=lambda note: not needs_a_look(note))

@@ -41,7 +41,8 @@ def _explain(session: Session, source: Source) -> list[Message]:
             guess = suggestions.suggest(frame)
         except InputError:  # The visitor's own choices made a dataset where no guess could.
             guess = None
-        if guess and guess.target == source.target:
+        # A target that is only the last column is asked about instead.
+        if guess and guess.target == source.target and (guess.passed_over or not guess.is_blind):
             found.append(guess.passed_over or guess.reason)
     found += [unfit[name] for name in source.left_out if name in unfit]
     if chosen := [name for name in source.left_out if name not in unfit]:

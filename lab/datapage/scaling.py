@@ -44,10 +44,12 @@ def measuring(run: Run, places: Sequence[int], outlier: bool = False) -> Work[li
     return found
 
 
-def explain(columns: Sequence[Distribution]) -> list[Message]:
-    """What there is to notice in the pictures."""
+def explain(columns: Sequence[Distribution], target: str = "") -> list[Message]:
+    """What there is to notice in the pictures. The `target` has no weight, so its range does not limit the rate."""
     found, varying = [], [column for column in columns if np.ptp(column.quartiles)]
-    ranges = sorted((float(np.ptp(column.quartiles)), column.name) for column in varying)
+    ranges = sorted(
+        (float(np.ptp(column.quartiles)), column.name) for column in varying if column.name != target
+    )
     if ranges and (times := ranges[-1][0] / ranges[0][0]) >= 2:
         found.append(Message("datapage.scaling.uneven", wide=ranges[-1][1], narrow=ranges[0][1], times=times))
     spans = sorted((column.middle_span("minmax"), column.name) for column in columns)

@@ -46,13 +46,18 @@ class Predictions:
         # The cells keep the file's own marks, so the answers take them too.
         separator = table.options.separator if table.options.separator in _KEPT_SEPARATORS else None
         decimal_mark = (separator and table.options.decimal_mark) or "."
+        # The other columns come back as they were written, however they were read.
+        others = set(table.frame.columns) - set(run.data.inputs)
+        doubts = [
+            note for note in table.notes if needs_a_look(note) and note.values.get("column") not in others
+        ]
         return cls(
             run,
             table.written,
             inputs,
             separator or ",",
             decimal_mark,
-            [*notes, *filter(needs_a_look, table.notes)],
+            [*notes, *doubts],
             threshold,
         )
 

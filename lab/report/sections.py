@@ -15,6 +15,7 @@ from engine.wording import describe_value
 from engine.work import Work
 
 from .. import links, threshold, threshold_link
+from ..built_in_names import Name
 from ..card import Card
 from ..presentation import Query
 from .markup import joined, table, tag
@@ -94,15 +95,13 @@ class Sections:
         """With two classes, what Predict shows of the link's threshold, for each run that still has answers."""
         if not (chosen := threshold_link.read(link, self.runs[0])):
             return Markup()
-        drawn = []
+        data, drawn = self.runs[0].data, []
         for label, run in zip(self.labels, self.runs, strict=True):
             if np.isfinite(run.parameters()).all():
                 judged = yield from threshold.judging_rows(run, chosen.sought)
                 (_, *header), *lines = threshold.scores(run, judged, chosen, self.language)
                 drawn.append(table([label if self.is_race else "", *header], lines))
-        heading = self.words(
-            "threshold", label=str(self.runs[0].data.classes[chosen.sought]), value=chosen.value
-        )
+        heading = self.words("threshold", label=Name(data, data.classes[chosen.sought]), value=chosen.value)
         return tag("section", tag("h2", heading), *drawn, kind="threshold") if drawn else Markup()
 
     def settings(self) -> Markup:

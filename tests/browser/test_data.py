@@ -89,6 +89,19 @@ def test_a_moved_threshold_finds_more_and_reaches_the_typed_answer(server, page)
     page.get_by_role("tab", name="Type a row").click()
     expect(page.get_by_text("where its probability is above 1%")).to_be_visible()
 
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Share").last.click()
+    page.get_by_role("tab", name="Saved file").click()
+    with page.expect_download() as saving:
+        press(page, "Save to a file")
+    page.goto(server.url)
+    expect(player(page)).to_be_visible()
+    page.locator("input[type=file]").first.set_input_files(saving.value.path())
+    page.wait_for_url("**threshold=*")
+    page.reload()
+    page.get_by_role("button", name="Predict").last.click()
+    expect(page.get_by_text("where its probability is above 1%")).to_be_visible()
+
 
 def test_a_pasted_table_can_be_read_with_a_typed_separator(server, page):
     page.goto(f"{server.url}/data")

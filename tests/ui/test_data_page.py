@@ -281,3 +281,12 @@ def test_test_values_outside_the_range_are_counted_and_names_stay_text():
     figure = distributions.figure([column], "minmax", "en")
     assert figure["data"][-1]["x"] == pytest.approx([-0.1, 1.2])
     assert "<b>" not in json.dumps(figure)
+
+
+def test_the_targets_range_is_not_blamed_for_the_rate():
+    columns = [
+        distributions.Distribution.of(name, np.arange(9.0) * size, np.zeros(0))
+        for name, size in (("a", 1), ("b", 5), ("y", 99))
+    ]
+    [note] = scaling.explain(columns, "y")
+    assert (note.values["wide"], note.values["times"]) == ("b", 5)

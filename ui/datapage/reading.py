@@ -9,6 +9,7 @@ import streamlit as st
 
 from engine import InputError, ReadOptions, Upload
 from lab.datapage import opening
+from lab.datapage.notes import is_usual
 from lab.datapage.reading import Field, Grid, Reading
 from lab.files import Waiting
 
@@ -39,12 +40,14 @@ def shown(found: Reading) -> None:
         if lines := found.first_lines():
             st.code("\n".join(lines), None, line_numbers=True)
         return
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
+    unusual = [note for note in found.table.notes if not is_usual(note)]
+    places = st.columns([3, 2] if unusual else 1, gap="medium")
+    with places[0]:
         grid.draw(Grid.preview(found.table.frame))
-    with right, st.container(height=grid.HEIGHT, border=False):
-        st.markdown(f"**{t('datapage.reading.notes')}**")
-        notes.draw(found.table.notes)
+    if unusual:
+        with places[1], st.container(height=grid.HEIGHT, border=False):
+            st.markdown(f"**{t('datapage.reading.notes')}**")
+            notes.draw(unusual)
 
 
 def draw_waiting(waiting: Waiting) -> None:

@@ -65,7 +65,8 @@ def draw(experiment: Experiment, run: Run) -> None:
 
     if (real := measured(places)) is None:
         return
-    columns, remarks = list(real), scaling.explain(real)
+    target = real[-1].name if places[-1] == len(run.prepared.transform.names) else ""
+    columns, remarks = list(real), scaling.explain(real, target)
     if spoiled is not None and (pretended := measured((spoiled,), outlier=True)):
         columns[spoiled - start] = pretended[0]
         remarks = [scaling.explain_outlier(real[spoiled - start], pretended[0])]
@@ -79,5 +80,5 @@ def draw(experiment: Experiment, run: Run) -> None:
             still(figure, key=f"distribution-{kind}", label=plain(f"ui.choice.normalization.{kind}"))
     st.caption(t("datapage.scaling.legend"))
     notes.draw(remarks)
-    st.markdown(f"**{t('datapage.scaling.fitted')}**")
-    grid.draw(scaling.fitted_numbers(columns, language()), height=None)
+    with st.expander(t("datapage.scaling.fitted")):
+        grid.draw(scaling.fitted_numbers(columns, language()), height=None)

@@ -37,6 +37,11 @@ def test_predictions_keep_the_rows_and_overwrite_no_column():
     assert [float(row[3]) for row in answers] == pytest.approx([2607, 9], abs=1e-3)
 
 
+def test_only_doubts_about_inputs_are_raised():
+    found = predicted(trained("plane"), "id,x0,x1\n007,01,2\n008,02,3")
+    assert [note.values["column"] for note in found.notes] == ["x0"]
+
+
 def test_the_download_has_every_row_and_the_preview_says_that_it_has_not(monkeypatch):
     monkeypatch.setattr(predictions, "CELLS_A_SLICE", 1)
     run = trained("gapminder", steps=5)
