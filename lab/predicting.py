@@ -13,6 +13,7 @@ from engine.diagnosis.outcomes import judging
 from engine.messages import format_number
 from engine.work import Work
 
+from .built_in_names import Name
 from .threshold import Threshold
 
 MOST_TYPED_INPUTS = 100
@@ -79,11 +80,11 @@ def answer_for(run: Run, values: Mapping[str, Any], threshold: Threshold | None 
     notes = [Message("data.filled.with", count=1, column=name, value=encoder.fillers[name]) for name in gaps]
     if run.data.classes and answer is not None:
         each = [
-            Message("predict.probability", label=str(run.data.classes[index]), share=shares[index])
+            Message("predict.probability", label=Name(run.data, run.data.classes[index]), share=shares[index])
             for index in np.argsort(-shares)[:MOST_PROBABILITIES_SHOWN]
         ]
         notes.insert(0, Message("predict.probabilities", each=each))
-    heading = Message("predict.answer", target=run.data.target)
+    heading = Message("predict.answer", target=Name(run.data, run.data.target))
     return Answer(heading, Message("predict.none") if answer is None else shown(run, answer), notes)
 
 

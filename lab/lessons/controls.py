@@ -10,6 +10,7 @@ from .. import limits, links
 from ..built_in_names import Name
 from ..controls import fields, rate
 from ..controls.fields import Control, Option, Row
+from ..player.events import REPLAY, Cue
 from ..session import Session
 from .lesson import LAYER_PARTS, Challenge, Edits, Part
 
@@ -70,6 +71,14 @@ def changes(part: Part, edits: Edits, control: str, value: Any) -> dict[str, Any
     for name, one in made.items():
         limits.check_field(name, one)
     return made
+
+
+def cue_after(part: Part, control: str) -> Cue:
+    """What the player does after a control has changed. An attempt at a challenge plays even if nothing has yet."""
+    if not isinstance(part, Challenge):
+        return Cue()
+    # A threshold changes no step of the run.
+    return Cue(play=False, step=part.experiment.settings.steps) if control == "threshold" else REPLAY
 
 
 def read_edit(name: str, text: str) -> Any:

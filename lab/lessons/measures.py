@@ -14,6 +14,7 @@ from engine import Experiment, Run
 from engine.data.prepared import Rows
 from engine.diagnosis.outcomes import Outcome, judging
 from engine.equation import equation
+from engine.health import vitals
 from engine.runs.blocks import outputs
 from engine.runs.run import training
 from engine.thresholds import EVEN_ODDS
@@ -207,7 +208,7 @@ def _first_weight(run: Run, _: Trial) -> Any:
 @_gives("first_layer_gradient last_layer_gradient gradient_fade signal", trains=False)
 def _through_the_layers(run: Run, _: Trial) -> Any:
     """Before any training: how strongly the gradient comes back, and how strongly the inputs reach the output."""
-    sizes = [np.sqrt(np.square(weights, dtype=float).mean()) for weights, _ in run.gradients(0)]
+    sizes = vitals(run, 0, run.parameters(0), run.parameters(1), run.prepared.train.x).gradient
     signal = outputs(run.model, run.parameters(0)[None], run.prepared.train.x).std()
     return sizes[0], sizes[-1], sizes[-1] / sizes[0], signal
 

@@ -6,12 +6,13 @@ import streamlit as st
 
 from engine import Dataset, Derived, Experiment, Settings
 from engine.experiment import Source
+from lab.built_in_names import translated
 from lab.datapage import additions, opening
 
 from .. import state
 from ..controls import fields
 from ..controls.widgets import bound
-from ..text import say, t
+from ..text import language, say, t
 from . import file_changes
 
 _edit = partial(file_changes.later, opening.change_settings)
@@ -34,7 +35,9 @@ def draw(experiment: Experiment, data: Dataset | None) -> None:
             list(range(len(settings.derived))),
             lambda kept: _edit(derived=tuple(settings.derived[place] for place in kept)),
             options=range(len(settings.derived)),
-            format_func=lambda place: settings.derived[place].name,
+            format_func=[
+                translated(data, one.name, language()) if data else one.name for one in settings.derived
+            ].__getitem__,
             wrap=True,
         )
     if not state.is_hidden("dataset"):
@@ -46,14 +49,20 @@ def _new_term(settings: Settings, data: Dataset) -> None:
     kind = st.selectbox(
         t("datapage.derived.kind"), additions.KINDS, format_func=additions.formula, filter_mode=None
     )
-    column, times = st.selectbox(t("datapage.derived.column"), additions.numbers(data)), None
+    shown = partial(translated, data, language=language())
+    column, times = (
+        st.selectbox(t("datapage.derived.column"), additions.numbers(data), format_func=shown),
+        None,
+    )
     if kind == "product":
         times = st.selectbox(
-            t("datapage.derived.times"), [name for name in data.inputs if name != column] or [column]
+            t("datapage.derived.times"),
+            [name for name in data.inputs if name != column] or [column],
+            format_func=shown,
         )
     term = Derived(kind, column, times)
     st.button(
-        t("datapage.derived.use", name=term.name),
+        t("datapage.derived.use", name=shown(term.name)),
         key="add-derived",
         type="primary",
         disabled=additions.has_term(settings, term),

@@ -8,12 +8,13 @@ import streamlit as st
 from engine import BuiltIn, Dataset, Experiment, Message, Upload
 from engine.data.targets import Task
 from engine.experiment import Source
+from lab.built_in_names import translated, with_names
 from lab.datapage import opening, roles
 from lab.datapage.summary import question_of
 
 from .. import state
 from ..controls.widgets import bound
-from ..text import plain, say, t
+from ..text import language, plain, say, t
 from ..visitors import visitor
 from . import additions, file_changes, notes
 
@@ -30,12 +31,12 @@ def draw(experiment: Experiment, data: Dataset | None) -> None:
         additions.draw(experiment, data)
     if data:
         with right:
-            notes.draw(roles.explained(visitor(), experiment.source))
+            notes.draw([with_names(data, note) for note in roles.explained(visitor(), experiment.source)])
 
 
 def _choices(source: Source, data: Dataset | None) -> None:
     if isinstance(source, BuiltIn):
-        _inputs(source)
+        _inputs(source, data)
         return
     columns = tuple(visitor().table(source).frame.columns)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -45,7 +46,7 @@ def _choices(source: Source, data: Dataset | None) -> None:
     with st.container(key="target-question"):
         if question := question_of(visitor(), source):
             ask(source, question)
-    _inputs(source)
+    _inputs(source, data)
     _categories(source, columns)
 
 
@@ -99,7 +100,7 @@ def _one_hot(source: Upload, columns: Sequence[str]) -> None:
         )
 
 
-def _inputs(source: Source) -> None:
+def _inputs(source: Source, data: Dataset | None) -> None:
     usable = roles.usable_inputs(visitor(), source)
     lists_inputs = len(usable) <= MOST_INPUTS_LISTED
 
@@ -114,6 +115,7 @@ def _inputs(source: Source) -> None:
         [name for name in usable if (name in source.left_out) != lists_inputs],
         apply,
         options=usable,
+        format_func={name: translated(data, name, language()) if data else name for name in usable}.get,
         wrap=True,
         placeholder=plain("datapage.none"),
     )

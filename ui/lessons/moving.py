@@ -14,9 +14,11 @@ def go(place: Place | None) -> None:
     state.write((place.query() if place else {}) | state.presentation())
 
 
-def edit(place: Place, control: str, value: Any) -> None:
+def edit(place: Place, control: str, value: Any) -> bool:
     """If the changed run cannot be made, say why and keep the current one."""
     try:
         go(edited(visitor(), place, control, value))
     except InputError as problem:
         state.refuse(problem)
+        return False
+    return True

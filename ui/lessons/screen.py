@@ -34,13 +34,13 @@ def draw(place: Place) -> None:
         beside, live = st.columns([1, 1.9], gap="medium")
     with live:
         with st.container(key="lesson-controls", horizontal=True, vertical_alignment="bottom"):
-            fields.lay_out([] if is_folded else rows, partial(edit, place), width=CONTROL_WIDTH)
+            fields.lay_out([] if is_folded else rows, partial(_change, place), width=CONTROL_WIDTH)
         reserve = PROJECTOR_RESERVE if projector else RESERVE
         ended = _play(place, reserve + CONTROLS_RESERVE * bool(rows and not is_folded))
         with st.container(key="lesson-tools", horizontal=True, vertical_alignment="center"):
             if projector:
                 with st.popover(t("lessons.button.more")), st.container(width=2 * CONTROL_WIDTH):
-                    fields.lay_out(rows if is_folded else [], partial(edit, place))
+                    fields.lay_out(rows if is_folded else [], partial(_change, place))
                     _tools(place)
                 st.caption(t("lessons.note.clicker"), text_alignment="right")
             else:
@@ -50,6 +50,11 @@ def draw(place: Place) -> None:
         if said := jobs.run_visibly(work, t("card.working"), (place.key, place.experiment)):
             words.draw(place, said)
         _onward(place, is_done=bool(said and said.is_done), ended=ended)
+
+
+def _change(place: Place, control: str, value: Any) -> None:
+    if edit(place, control, value):
+        player.cue(KEY, controls.cue_after(place.part, control))
 
 
 def _tools(place: Place) -> None:
@@ -126,8 +131,9 @@ def _play(place: Place, reserve: int) -> bool:
         except InputError as problem:
             state.refuse(problem)
             return
-        edit(place, "learning_rate", reaction.changes["learning_rate"])
-        player.cue(KEY, reaction.cue)
+        if edit(place, "learning_rate", reaction.changes["learning_rate"]):
+            is_typed = reaction.cue.play is None
+            player.cue(KEY, controls.cue_after(place.part, "learning_rate") if is_typed else reaction.cue)
 
     if st.session_state.get("lesson-part") != place.key:
         st.session_state["lesson-part"] = place.key

@@ -368,7 +368,7 @@ def test_backpropagation():
     for activation, works in (("relu", True), ("leaky_relu", True), ("tanh", True), ("linear", False)):
         hidden = layers("backpropagation.challenge", activation=activation)
         assert meets("backpropagation.challenge", hidden=hidden) == works
-        assert 1 < facts("backpropagation.challenge", hidden=hidden)["gradient_fade"] < 10
+        assert 0.1 < facts("backpropagation.challenge", hidden=hidden)["gradient_fade"] < 10
 
 
 def test_batch_norm():
