@@ -31,9 +31,11 @@ def dialog() -> None:
     # Opening another lesson file changes what the answers are held against.
     subject = len(files), visitor().language, tuple(visitor().lessons.values())
     known, table = st.session_state.get(TABLE, (None, None))
-    if known != subject or table is None:
-        table = jobs.run_visibly(marking.marking(visitor(), files), t("lessons.marks.working"), subject)
-        st.session_state[TABLE] = subject, table
+    # A reserved place: if the progress bar came and went, the download button would be remounted and lose its click.
+    with st.container():
+        if known != subject or table is None:
+            table = jobs.run_visibly(marking.marking(visitor(), files), t("lessons.marks.working"), subject)
+            st.session_state[TABLE] = subject, table
     if table:
         _table(table)
 
