@@ -16,20 +16,20 @@ from urllib.parse import urlencode
 
 import numpy as np
 import psutil
+import streamlit as st
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import ClientConnection, connect
 
 from lab.player.wire import unpack
-from ui.server import TIDY_SECONDS
-from ui.visitors import GRACE_SECONDS
+from ui.server import COLLECT_SECONDS, SWEEP_SECONDS
 
 from .harness import Server, chromium, serving
 from .page_speed import fresh_page, large_table, time_upload
 
 SECONDS = 25
 ARRIVAL_SECONDS = 8
-# As in ui/player/static/playback.js.
+# As in lab/player/static/playback.js.
 FIRST_BATCH, BATCH, LOW_SECONDS = 20, 90, 1.0
 TABLES = ("spirals", "iris", "moons", "wine", "circles", "digits", "xor", "breast_cancer", "blobs", "outlier")
 HUGE_RUN = "dataset=spirals&size=5000&hidden=256:relu,256:relu,256:relu&steps=1000000&learning_rate=0.01"
@@ -59,8 +59,8 @@ def visit(socket: ClientConnection, page: str, query: str) -> dict:
     socket.send(request.SerializeToString())
     while True:
         message = ForwardMsg.FromString(socket.recv(timeout=180))
-        if data := message.delta.new_element.bidi_component.json:
-            player = json.loads(data)
+        if "frames" in (data := json.loads(message.delta.new_element.bidi_component.json or "{}")):
+            player = data
         if message.WhichOneof("type") == "script_finished":
             return player
 
@@ -71,7 +71,7 @@ def play(server: Server, player: dict, until: float, felt: Experience) -> None:
 
     def fetch(**request: object) -> dict:
         began = time.monotonic()
-        link.request("GET", f"{player['frames']}?{urlencode(request | {'views': views})}")
+        link.request("GET", f"/{player['frames']}?{urlencode(request | {'views': views})}")
         batch = unpack(link.getresponse().read())
         felt.waits.append(time.monotonic() - began)
         return batch
@@ -105,6 +105,7 @@ def lesson(server: Server, students: int, link: Callable[[int, int], tuple[str, 
                 play(server, player, until, felt)
         raise AssertionError
 
+    worked = cpu_seconds(server)
     with ThreadPoolExecutor(students) as room:
         felt = list(room.map(student, range(students)))
     rates = [one.frames / one.playing_seconds for one in felt if one.frames]
@@ -113,7 +114,9 @@ def lesson(server: Server, students: int, link: Callable[[int, int], tuple[str, 
     print(
         f"{title}: median {np.median(rates):.0f} frames a second, slowest {min(rates):.0f}; "
         f"95% of batches within {np.percentile(waits, 95):.0f} ms, "
-        f"and of new runs within {np.percentile(page_waits, 95):.0f} ms; {megabytes(server):.0f} MB",
+        f"and of new runs within {np.percentile(page_waits, 95):.0f} ms; {megabytes(server):.0f} MB; "
+        f"{cpu_seconds(server) - worked:.1f} s of the server's time for {len(page_waits)} runs "
+        f"and {sum(one.frames for one in felt):,} frames; load {psutil.getloadavg()[0]:.1f}",
         flush=True,
     )
 
@@ -177,8 +180,12 @@ def memory(server: Server) -> None:
 
 
 def leave(server: Server) -> None:
-    time.sleep(GRACE_SECONDS + 2 * TIDY_SECONDS)
+    time.sleep(st.get_option("server.disconnectedSessionTTL") + SWEEP_SECONDS + COLLECT_SECONDS)
     print(f"After every tab has closed: {megabytes(server):.0f} MB")
+
+
+def cpu_seconds(server: Server) -> float:
+    return float(sum(psutil.Process(server.process.pid).cpu_times()[:2]))
 
 
 def megabytes(server: Server) -> float:
