@@ -1,21 +1,25 @@
 """The app as it feels in Chromium: pictures a second, and the wait after each action.
 
-python -m benchmarks.page_speed
+python -m benchmarks.page_speed [first] [play] [drag] [tables]
 """
 
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 from playwright.sync_api import Browser, Page, expect
 
-from .harness import chromium, player, press, rate_slider, serving, settle, stop_at
+from .harness import STREAMLIT, chromium, player, press, rate_slider, serving, settle, stop_at
 
-ROOT = "document.querySelector('[data-testid=player]')"
+PLAYER = "[data-testid=player]"
+ROOT = f"document.querySelector('{PLAYER}')"
 COUNT_PICTURES = f"""seconds => new Promise(done => {{
     let pictures = 0, last = null;
     const began = performance.now(), look = now => {{
@@ -153,11 +157,17 @@ def drag(page: Page, name: str, stops: int = 8) -> None:
     report(f"{name}: a dragged stop on screen, {sum(whole)} of {len(whole)} whole at once", list(waits))
 
 
-def dragged_tables(page: Page, url: str) -> None:
+def dragged_tables(browser: Browser, url: str) -> None:
+    page = fresh_page(browser)
     for name in ("line", "iris", "moons", "spirals", "digits"):
         page.goto(f"{url}/?dataset={name}")
         expect(player(page)).to_be_visible()
         drag(page, name.capitalize())
+    for name in ("moons", "spirals"):
+        page.goto(f"{url}/?dataset={name}")
+        press(page, "Health")
+        drag(page, f"{name.capitalize()}, with Health open")
+    page.context.close()
 
 
 def pages(page: Page, name: str) -> None:
@@ -195,44 +205,66 @@ def time_upload(page: Page, path: str) -> float:
     )
 
 
-def main() -> None:
-    with serving() as server, chromium() as browser:
-        first_chart(browser, server.url, "[data-testid=player]")
-        for path, chart in (
-            ("/", "[data-testid=player]"),
-            ("/lessons?lesson=overshoot", "[data-testid=player]"),
-            ("/compare", "[data-testid=player]"),
-            ("/data", "[data-testid=stDataFrame]"),
-        ):
-            report(
-                f"First chart at {path}", [first_chart(browser, server.url + path, chart) for _ in range(3)]
-            )
+@contextmanager
+def blank_app() -> Iterator[str]:
+    """The address of a Streamlit page that says one word."""
+    with tempfile.TemporaryDirectory() as folder:
+        (script := Path(folder, "blank.py")).write_text('import streamlit as st\n\nst.write("Hello")\n')
+        with serving(command=(*STREAMLIT[:-1], str(script))) as server:
+            yield server.url
 
-        page, spirals = fresh_page(browser), f"{server.url}/?dataset=spirals&steps=6000"
-        report("Spirals, 2-8-8-1", [pictures(page, spirals)], "pictures a second")
-        report("Pause", [page.evaluate(TIME_PAUSE)])
-        changes(page, "Spirals")
-        page.evaluate(WATCH_BLANKS)
-        changes(page, "Spirals, while watching for blanks")
-        print("Blank pictures: {} of {}".format(*page.evaluate("[blanks, looks]")))
-        report("Spirals, 2-8-8-1, CPU slowed 4x", [pictures(page, spirals, 4)], "pictures a second")
-        dragged_tables(page, server.url)
-        for slowdown in (1, 4):
-            report(
-                f"A four-way race, CPU slowed {slowdown}x",
-                [pictures(page, f"{server.url}/compare?dataset=iris&race=normalizations", slowdown)],
-                "pictures a second",
-            )
 
-        page.goto(f"{server.url}/?dataset=wine")
-        pages(page, "Wine")
-        with large_table() as table:
-            report("100,000 x 50: upload, until its chart", [time_upload(page, table)])
-        settle(page)
-        drag(page, "100,000 x 50")
-        changes(page, "100,000 x 50")
-        pages(page, "100,000 x 50")
+def first_pictures(browser: Browser, url: str, rounds: int = 5) -> None:
+    """The pages take turns, so that all meet the same load. A first round warms the servers."""
+    with blank_app() as blank:
+        signs = {
+            "A blank Streamlit page": (blank, "[data-testid=stMarkdown]"),
+            "Playground": (url, PLAYER),
+            "A lesson": (f"{url}/lessons?lesson=overshoot", PLAYER),
+            "Compare": (f"{url}/compare", PLAYER),
+            "Data": (f"{url}/data", "[data-testid=stDataFrame]"),
+        }
+        waits = [[first_chart(browser, *sign) for sign in signs.values()] for _ in range(1 + rounds)][1:]
+    baseline = statistics.median(one[0] for one in waits)
+    for name, own in zip(signs, zip(*waits, strict=True), strict=True):
+        report(f"{name}: first picture, {statistics.median(own) / baseline:.1f}x the blank page", list(own))
 
+
+def playing(browser: Browser, url: str) -> None:
+    page, spirals = fresh_page(browser), f"{url}/?dataset=spirals&steps=6000"
+    report("Spirals, 2-8-8-1", [pictures(page, spirals)], "pictures a second")
+    report("Pause", [page.evaluate(TIME_PAUSE)])
+    changes(page, "Spirals")
+    page.evaluate(WATCH_BLANKS)
+    changes(page, "Spirals, while watching for blanks")
+    print("Blank pictures: {} of {}".format(*page.evaluate("[blanks, looks]")))
+    report("Spirals, 2-8-8-1, CPU slowed 4x", [pictures(page, spirals, 4)], "pictures a second")
+    for slowdown in (1, 4):
+        report(
+            f"A four-way race, CPU slowed {slowdown}x",
+            [pictures(page, f"{url}/compare?dataset=iris&race=normalizations", slowdown)],
+            "pictures a second",
+        )
+    page.context.close()
+
+
+def tables(browser: Browser, url: str) -> None:
+    page = fresh_page(browser)
+    page.goto(f"{url}/?dataset=wine")
+    pages(page, "Wine")
+    with large_table() as table:
+        report("100,000 x 50: upload, until its chart", [time_upload(page, table)])
+    settle(page)
+    drag(page, "100,000 x 50")
+    changes(page, "100,000 x 50")
+    pages(page, "100,000 x 50")
+    page.context.close()
+
+
+PARTS = {"first": first_pictures, "play": playing, "drag": dragged_tables, "tables": tables}
 
 if __name__ == "__main__":
-    main()
+    with serving() as app, chromium() as opened:
+        for part in sys.argv[1:] or PARTS:
+            PARTS[part](opened, app.url)
+            print(f"Load: {psutil.getloadavg()[0]:.1f}", flush=True)

@@ -36,6 +36,10 @@ def _version() -> str:
     return hashlib.sha256(b"".join(assets().values())).hexdigest()[:12]
 
 
+def address(name: str) -> str:
+    return f"lab/assets/{_version()}/{name}"
+
+
 def mount(module: str, key: str, data: dict[str, Any], **callbacks: Callable[[], None]) -> Any:
     # Registering again is cheap, and a component that is registered on import would miss a later runtime.
     # The module's name is in the code, since Streamlit shares one instance among components with the same code.
@@ -43,4 +47,4 @@ def mount(module: str, key: str, data: dict[str, Any], **callbacks: Callable[[],
         f"descent_lab_{module}", js=f"// {module}{_LOADER}", isolate_styles=False
     )
     named: dict[str, Any] = {f"on_{name}_change": callback for name, callback in callbacks.items()}
-    return element(key=key, data=data | {"module": f"lab/assets/{_version()}/{module}.js"}, **named)
+    return element(key=key, data=data | {"module": address(f"{module}.js")}, **named)

@@ -18,9 +18,12 @@ from starlette.routing import Route
 from threadpoolctl import threadpool_limits
 
 from engine import InputError
+from engine.messages import sentences
+from lab.lessons import course
 from lab.player.show import FrameRequest
+from lab.presentation import LANGUAGES
 
-from . import arrivals, internals, jobs, saving, screens, visitors
+from . import arrivals, hints, internals, jobs, saving, screens, visitors
 from .components import assets
 
 SWEEP_SECONDS = 2
@@ -100,7 +103,7 @@ def routes() -> list[Route]:
 
 
 def middleware() -> list[Middleware]:
-    return [Middleware(arrivals.Watcher)]
+    return [Middleware(arrivals.Watcher), Middleware(hints.Hints)]
 
 
 @asynccontextmanager
@@ -110,7 +113,11 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # NumPy lets go of Python's lock in most calls, and by default waits 5 ms to get it back from a busy thread.
     sys.setswitchinterval(0.001)
     internals.keep_uploads_off_disk()
+    # A class arrives all at once, and each of its threads would otherwise do these for itself.
     _zipped("plotly.min.js")
+    course.built_in()
+    for language in LANGUAGES:
+        sentences(language)
     gc.freeze()
     tidying = asyncio.create_task(_keep_tidy())
     yield

@@ -7,6 +7,17 @@ import { markAt } from "./wire.js";
 
 const isTouched = () => matchMedia("(pointer: coarse)").matches;
 
+// ../plotly_bundle.py leaves every kind of trace but this one for later. A kind's name is known only once it is set up.
+const registered = new Set(["scatter"]);
+
+function register(Plotly, traces) {
+  while (Plotly.unregistered?.length && traces.some(({ type }) => type && !registered.has(type))) {
+    const kind = Plotly.unregistered.shift()();
+    Plotly.register(kind);
+    registered.add(kind.name);
+  }
+}
+
 export class Chart {
   // `look` has Plotly, labels, scale, font, ink and paper. The player keeps it up to date.
   constructor(look, onClick) {
@@ -66,6 +77,7 @@ export class Chart {
       const fresh = this.plotted === null;
       this.plotted = this.recipe;
       const copy = JSON.parse(this.recipe);
+      register(Plotly, copy.data);
       Plotly.react(this.plot, copy.data, copy.layout, this.config());
       this.skipPointerTools();
       if (fresh) {
