@@ -58,6 +58,7 @@ def checked(owner: type, name: str, value: Any) -> Any:
     raise InputError(f"settings.not_{wanted}" if known else "settings.malformed", name=name, value=shown)
 
 
+@cache
 def choices(owner: type, name: str) -> tuple[str, ...]:
     hint = _hints(owner)[name]
     parts = get_args(hint) if get_origin(hint) is Annotated else (hint,)
@@ -73,6 +74,12 @@ def declared_type(owner: type, name: str) -> Any:
 
 def marker(owner: type, name: str, kind: type[Marker]) -> Marker:
     """What the field's annotation carries of this kind."""
+    found: Marker = _marker(owner, name, kind)
+    return found
+
+
+@cache
+def _marker(owner: type, name: str, kind: type) -> Any:
     return next(part for part in _hints(owner)[name].__metadata__ if isinstance(part, kind))
 
 

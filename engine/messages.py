@@ -13,6 +13,8 @@ import numpy as np
 CATALOGUE = Path(__file__).parent.parent / "catalogue"
 LONGEST_LIST = 8
 LONGEST_TEXT = 120
+# Made once, since the player writes several numbers for every frame.
+_FLOATS, _INTEGERS = (float, np.floating), (int, np.integer)
 
 
 class Message:
@@ -87,9 +89,9 @@ def _pieces(template: str) -> list[tuple[str, str | None, str | None, str | None
 
 def _written(value: Any, language: str, escape: Callable[[str], str]) -> str:
     """Values are written the same way in every sentence, unless it asks otherwise, as in {share:.0%}."""
-    if isinstance(value, float | np.floating):
+    if isinstance(value, _FLOATS):
         return format_number(float(value))
-    if isinstance(value, int | np.integer) and not isinstance(value, bool):
+    if isinstance(value, _INTEGERS) and not isinstance(value, bool):
         return f"{value:,}"
     if isinstance(value, Message):
         return value.sentence(language, escape)

@@ -1,5 +1,6 @@
 """The strip at the top of every page: the pages, the language and the projector view."""
 
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -15,12 +16,16 @@ from .visitors import visitor
 _STYLES = Path(__file__).parent / "styles"
 
 
+@cache
+def _styles(projector: bool) -> str:
+    sheets = [file for file in sorted(_STYLES.glob("*.css")) if projector or file.stem != "projector"]
+    return "".join(file.read_text(encoding="utf-8") for file in sheets)
+
+
 def draw() -> None:
     projector, here = state.is_projector(), visitor().page
-    sheets = [file for file in sorted(_STYLES.glob("*.css")) if projector or file.stem != "projector"]
-    styles = "".join(file.read_text(encoding="utf-8") for file in sheets)
     words = f"--upload-word:'{plain('ui.upload.button')}';--no-results:'{plain('controls.no_results')}'"
-    st.html(f"<style>{styles}:root{{{words}}}</style>")
+    st.html(f"<style>{_styles(projector)}:root{{{words}}}</style>")
     with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(":primary[:material/trending_down:] **Descent Lab**", width="content")
         for name, page in navigation.pages().items():

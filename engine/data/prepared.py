@@ -133,7 +133,7 @@ class Transform:
                 found = self.target_scaler.inverse(z[:, 0])
                 found = np.exp(found) if self.log_target else found
             else:
-                found = z.argmax(axis=1) if z.shape[1] > 1 else z[:, 0] > 0
+                found = _largest_line(z) if z.shape[1] > 1 else z[:, 0] > 0
         return np.where(np.isfinite(z).all(axis=1), found, np.nan)
 
     def labelled(self, answers: np.ndarray) -> np.ndarray:
@@ -143,6 +143,13 @@ class Transform:
         missing = np.isnan(answers)
         labels = np.array([*self.classes, None], object) if missing.any() else class_array(self.classes)
         return labels[np.where(missing, -1, answers).astype(int)]
+
+
+def _largest_line(z: np.ndarray) -> np.ndarray:
+    """z.argmax(axis=1) wherever z is finite. NumPy's own makes a call for each row, which takes far longer."""
+    countdown = np.arange(z.shape[1], 0, -1, np.min_scalar_type(z.shape[1]))[:, None]
+    found: np.ndarray = z.shape[1] - ((z == z.max(axis=1, keepdims=True)) * countdown).max(axis=1).astype(int)
+    return found
 
 
 @dataclass(frozen=True, eq=False)

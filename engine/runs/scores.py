@@ -18,10 +18,7 @@ class Score:
     quality: float  # accuracy for classes, R² for regression
     correct: int | None = None
     rmse: float | None = None
-
-    @property
-    def dead(self) -> bool:
-        return not np.isfinite(self.answers).all()
+    dead: bool = False  # some answer is infinite or NaN
 
 
 def judge(model: Model, transform: Transform, parameters: np.ndarray, rows: Rows) -> list[Score]:
@@ -29,19 +26,25 @@ def judge(model: Model, transform: Transform, parameters: np.ndarray, rows: Rows
     z = outputs(model, parameters, rows.x)
     answers = transform.answers(z)
     costs = mean_costs(model, z, rows.y).tolist()
+    dead = ~np.isfinite(answers).all(axis=1)
     if transform.classes:
         correct = np.count_nonzero(answers == rows.actual, axis=1)
-        accuracy = np.where(np.isnan(answers).any(axis=1), np.nan, correct / len(rows))
+        accuracy = np.where(dead, np.nan, correct / len(rows))
         return [
-            Score(*facts) for facts in zip(costs, answers, accuracy.tolist(), correct.tolist(), strict=True)
+            Score(*facts, dead=is_dead)
+            for *facts, is_dead in zip(
+                costs, answers, accuracy.tolist(), correct.tolist(), dead.tolist(), strict=True
+            )
         ]
     with np.errstate(all="ignore"):
         squared_error = np.square(answers - rows.actual).mean(axis=1)
         # R² compares with the rows' own variance, so one row, or equal rows, have none.
         r_squared = 1 - squared_error / (rows.actual.var() or np.nan)
     return [
-        Score(cost, answer, float(quality), rmse=float(error) ** 0.5)
-        for cost, answer, quality, error in zip(costs, answers, r_squared, squared_error, strict=True)
+        Score(cost, answer, float(quality), rmse=float(error) ** 0.5, dead=is_dead)
+        for cost, answer, quality, error, is_dead in zip(
+            costs, answers, r_squared, squared_error, dead.tolist(), strict=True
+        )
     ]
 
 

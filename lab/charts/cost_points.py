@@ -49,12 +49,17 @@ class MeasuredCosts:
             for index, cell in enumerate(np.searchsorted(wanted, frames.steps, "right").tolist()):
                 if cell not in covered:
                     covered.add(cell)
-                    cost = costs_of(run.model, frames.parameters[index : index + 1], self.rows)[0]
-                    self.known[frames.steps[index]] = float(cost)
-                    yield 0.0
+                    self.known[frames.steps[index]] = yield from self._cost(frames, index)
         missing = [step for cell, step in enumerate(wanted, 1) if step <= reached and cell not in covered]
         costs = yield from run.costs_on(self.rows, missing)
         self.known.update(zip(missing, costs.tolist(), strict=True))
+
+    def _cost(self, frames: Frames, index: int) -> Work[float]:
+        """Rows that are few enough to be judged whole have their scores worked out anyway, for all frames at once."""
+        if not self.is_recorded and self.rows in (frames.track.train, frames.track.test):
+            return frames.scores(self.rows)[index].cost
+        yield 0.0
+        return float(costs_of(self.run.model, frames.parameters[index : index + 1], self.rows)[0])
 
     def points(self) -> Points:
         known = self.known.copy()

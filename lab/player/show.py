@@ -168,7 +168,7 @@ class Show:
             "steps": steps,
             "holds": [pacing.hold(step) for step in steps],
             "status": [self._status(step) for step in steps],
-            "rates": [lead.settings.rate_at(step) for step in frames[0].steps],
+            "rates": np.broadcast_to(lead.settings.rates(np.array(frames[0].steps)), len(steps)).tolist(),
             # The opening picture gives nothing away.
             "end": pacing.end if steps[-1] else self.steps,
             "views": views,
