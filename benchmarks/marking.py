@@ -9,7 +9,7 @@ import random
 import sys
 import time
 
-from lab import links
+from engine.stored import links
 from lab.lessons import course, marking, progress
 from lab.lessons.lesson import Challenge
 from lab.session import Session

@@ -18,6 +18,7 @@ from .runs.run import Run
 from .runs.sweep import sweep, train
 from .settings import Dense, Settings
 from .stability import stable_rate
+from .stored.saving import save
 
 __all__ = [
     "BuiltIn",
@@ -39,6 +40,7 @@ __all__ = [
     "export",
     "from_model",
     "read_table",
+    "save",
     "stable_rate",
     "suggest_rate",
     "sweep",

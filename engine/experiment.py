@@ -3,6 +3,7 @@
 It is small and hashable, so it serves as cache key, link, saved file, ghost, race entry and undo step.
 """
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Any
@@ -98,3 +99,15 @@ class Experiment:
 
     def changed(self, **changes: Any) -> "Experiment":
         return replace(self, settings=self.settings.changed(**changes))
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]
+
+
+def needed(source: Source) -> dict[str, str]:
+    """The names of the files that this source is made from, by digest."""
+    if not isinstance(source, Upload):
+        return {}
+    test = {source.test_digest: source.test_file} if source.test_digest else {}
+    return test | {source.digest: source.file}

@@ -14,8 +14,9 @@ from engine import BuiltIn, Experiment, InputError
 from engine.data.prepared import prepare
 from engine.experiment import subject
 from engine.races import LINEUPS
+from engine.stored import links
 
-from . import links, presentation, threshold_link
+from . import presentation, threshold_link
 from .presentation import Query
 from .session import Session
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine import Experiment, Message
+from engine.stored import limits, links
 
-from . import limits, links
 from .session import MissingFile, Session
 
 

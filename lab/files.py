@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
@@ -10,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import engine
 from engine import Experiment, InputError, Message, ReadOptions, Upload
-from engine.experiment import Source
+from engine.experiment import Source, needed
 
-from . import limits
+from . import budgets
 
 if TYPE_CHECKING:
     from engine import Table
@@ -78,21 +77,9 @@ class Waiting:
     replaces: str = ""  # the digest of a missing file that has this one's name
 
 
-def digest_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:24]
-
-
-def needed(source: Source) -> dict[str, str]:
-    """The names of the files that this source is made from, by digest."""
-    if not isinstance(source, Upload):
-        return {}
-    test = {source.test_digest: source.test_file} if source.test_digest else {}
-    return test | {source.digest: source.file}
-
-
 def check_room(files: Mapping[str, UploadedFile]) -> None:
-    if (size := sum(file.nbytes for file in files.values())) > limits.VISITOR_BYTES:
-        raise InputError("datapage.no_room", size=-(-size // 2**20), limit=limits.VISITOR_BYTES // 2**20)
+    if (size := sum(file.nbytes for file in files.values())) > budgets.VISITOR_BYTES:
+        raise InputError("datapage.no_room", size=-(-size // 2**20), limit=budgets.VISITOR_BYTES // 2**20)
 
 
 class Files(dict[str, UploadedFile]):
@@ -116,7 +103,7 @@ class Files(dict[str, UploadedFile]):
             self.pop(digest, None)
             self[digest] = file
         sizes = {digest: file.nbytes for digest, file in self.items()}
-        excess = sum(sizes.values()) + (beside.nbytes if beside else 0) - limits.VISITOR_BYTES
+        excess = sum(sizes.values()) + (beside.nbytes if beside else 0) - budgets.VISITOR_BYTES
         for digest, size in sizes.items():
             if excess > 0 and digest not in in_use:
                 del self[digest]
@@ -125,7 +112,7 @@ class Files(dict[str, UploadedFile]):
     def set_aside(self, waiting: Waiting) -> bool:
         """One file at most waits, and only if there is room for it beside the current data."""
         in_use = self.held(waiting.beside.source)
-        fits = sum(file.nbytes for file in (*in_use.values(), waiting.file)) <= limits.VISITOR_BYTES
+        fits = sum(file.nbytes for file in (*in_use.values(), waiting.file)) <= budgets.VISITOR_BYTES
         self._waiting = waiting if fits else None
         self.hold(in_use, waiting.file if fits else None)
         return fits

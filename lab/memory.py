@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 from engine import InputError
 
-from . import limits
+from . import budgets
 
 if TYPE_CHECKING:
     from .session import Session
@@ -19,8 +19,8 @@ NEW_FILES_SHARE = 0.85
 
 
 class Memory:
-    def __init__(self, most_bytes: int = limits.PROCESS_BYTES) -> None:
-        self.shared_bytes = min(limits.SHARED_BYTES, most_bytes // 5)
+    def __init__(self, most_bytes: int = budgets.PROCESS_BYTES) -> None:
+        self.shared_bytes = min(budgets.SHARED_BYTES, most_bytes // 5)
         self.upload_bytes = most_bytes - self.shared_bytes
         self._sessions: WeakSet[Session] = WeakSet()
         self._lock = threading.RLock()

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from engine import Experiment, InputError, Settings
 from engine.races import LINEUPS
+from engine.stored import links
 
-from . import links, presentation
+from . import presentation
 from .presentation import Query
 
 MOST_RUNS = 6

@@ -10,13 +10,14 @@ import engine
 from engine import BuiltIn, Dataset, Experiment, InputError, ReadOptions, Run, Upload
 from engine.data.dataset import KEPT_BYTES, KEPT_PREPARATIONS
 from engine.data.prepared import MOST_BYTES_COPIED
-from engine.experiment import Source
+from engine.experiment import Source, needed
 from engine.runs.checkpoints import MOST_BYTES
+from engine.stored import limits
 from engine.work import Work, finish
 
-from . import limits
+from . import budgets
 from .cache import SMALL_BYTES, Cache, Parts
-from .files import Files, SecondFile, SecondUse, UploadedFile, check_room, needed
+from .files import Files, SecondFile, SecondUse, UploadedFile, check_room
 from .memory import Memory
 
 if TYPE_CHECKING:
@@ -43,8 +44,8 @@ class Session:
     page: str = "playground"
     before_lessons: dict[str, str] = field(default_factory=dict)  # the experiment and race, as a query
     # For results on built-in data alone, so sessions may share it. Whatever touches an upload goes in `cache`.
-    shared: Cache = field(default_factory=lambda: Cache(limits.SHARED_BYTES))
-    cache: Cache = field(default_factory=lambda: Cache(limits.VISITOR_BYTES))
+    shared: Cache = field(default_factory=lambda: Cache(budgets.SHARED_BYTES))
+    cache: Cache = field(default_factory=lambda: Cache(budgets.VISITOR_BYTES))
     files: Files = field(default_factory=Files)
     second_files: dict[SecondUse, SecondFile] = field(default_factory=dict)
     memory: Memory = field(default_factory=Memory)  # a server's sessions share one

@@ -6,8 +6,9 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from engine import Experiment, Message
+from engine.stored import links
 
-from . import links, presentation, race, threshold_link
+from . import presentation, race, threshold_link
 from .presentation import Query
 
 # Common proxies refuse a longer address.

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from engine import Dataset, Experiment, InputError, Message, Upload
 from engine.data.limits import MAX_FILE_BYTES
-from lab import links
+from engine.experiment import digest_of, needed
+from engine.stored import links, saved
 from lab.datapage import opening
-from lab.exports import saved
-from lab.files import UploadedFile, digest_of, needed
+from lab.files import UploadedFile
 from lab.session import Session
 from lab.site.contents import StoredTable
 

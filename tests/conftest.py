@@ -5,7 +5,8 @@ from hypothesis import settings
 from streamlit.testing.v1 import AppTest
 
 from engine import Dense, Experiment, ReadOptions, Settings, Upload
-from lab.files import UploadedFile, digest_of
+from engine.experiment import digest_of
+from lab.files import UploadedFile
 from lab.session import Session
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)

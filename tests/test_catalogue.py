@@ -16,7 +16,7 @@ from engine.checking import choices
 from engine.data.builtin import STARTING_SETTINGS
 from engine.messages import Message, format_number, sentences
 from engine.races import LINEUPS
-from lab import links
+from engine.stored import links
 from lab.address import PAGES
 from lab.presentation import HIDEABLE, LANGUAGES
 

@@ -16,9 +16,11 @@ for file in pathlib.Path("lab").rglob("*.py"):
     importlib.import_module(".".join(file.with_suffix("").parts).removesuffix(".__init__"))
 
 from engine import Experiment, Settings, Upload
-from lab import address, edits, links
-from lab.exports import saved, sheets
-from lab.files import UploadedFile, digest_of
+from engine.stored import links, saved
+from lab import address, edits
+from lab.exports import sheets
+from engine.experiment import digest_of
+from lab.files import UploadedFile
 from lab.player import single_run
 from lab.report.page import Wishes, report
 from lab.session import Session

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine import BuiltIn, Experiment, InputError, Message, Run
-from lab import limits, links, race, threshold_link
+from engine.experiment import needed
+from engine.stored import limits, links, saved
+from lab import race, threshold_link
 from lab.datapage import opening
-from lab.exports import saved
-from lab.files import UploadedFile, needed
+from lab.files import UploadedFile
 from lab.sharing import query_of
 
 from . import jobs, state

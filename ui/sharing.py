@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from engine import Experiment, Upload
+from engine.experiment import needed
+from engine.stored import saved
 from lab import threshold_link
-from lab.exports import saved
 from lab.exports.names import file_name
-from lab.files import needed
 from lab.sharing import is_loopback, link_form, query_of
 
 from . import components, navigation, report_dialog, saving, state, uploads

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from engine import InputError, Message
+from engine.stored.saved import is_saved
 from lab.datapage import opening
-from lab.exports.saved import is_saved
 
 from . import arrivals, framing, internals, reopening, state
 from .datapage import file_changes, tasks

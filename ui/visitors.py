@@ -11,8 +11,8 @@ import streamlit as st
 from engine import Message, Run
 from engine.experiment import Source
 from engine.work import Work
+from lab.budgets import PROCESS_BYTES
 from lab.cache import SMALL_BYTES, Cache
-from lab.limits import PROCESS_BYTES
 from lab.memory import Memory
 from lab.session import Session, parts_of
 

@@ -1,8 +1,6 @@
 """A run to take home: its program, and the table, first weights and batch order that the program reads."""
 
-import csv
 import io
-from collections.abc import Iterator
 from difflib import unified_diff
 from os import PathLike
 from pathlib import Path
@@ -10,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.dataset import Dataset
-from ..data.inputs import GAP
+from ..data.writing import csv_of
 from ..messages import InputError
 from ..runs.run import Run
 from ..work import Work, finish, part
@@ -22,7 +19,6 @@ from .pytorch_program import PytorchProgram
 from .table_code import cell
 
 PROGRAMS: dict[str, type[Program]] = {"numpy": NumpyProgram, "pytorch": PytorchProgram, "keras": KerasProgram}
-CELLS_A_SLICE = 20_000
 
 
 def program(run: Run, framework: str = "numpy", language: str = "en") -> str:
@@ -59,40 +55,10 @@ def export(run: Run, folder: str | PathLike[str], framework: str = "numpy") -> P
 
 def files_of(run: Run, framework: str = "numpy", language: str = "en") -> Work[dict[str, bytes]]:
     code = program(run, framework, language)
-    table = yield from part(table_file(run.data), 0, 0.8)
+    table = yield from part(csv_of([run.data, *filter(None, [run.data.test])], cell), 0, 0.8)
     arrays = yield from part(_arrays(run), 0.8, 1)
     np.savez(packed := io.BytesIO(), **arrays)
     return {"train.py": code.encode(), "table.csv": table, "run.npz": packed.getvalue()}
-
-
-def table_file(data: Dataset) -> Work[bytes]:
-    """The inputs and the target as they were read. Test rows that were given follow the others."""
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(cell, (*data.inputs, data.target)))
-    at_once = max(1, CELLS_A_SLICE // (len(data.inputs) + 1))
-    for rows in filter(None, (data, data.test)):
-        labels = {
-            name: _cells(names)
-            for name, names in (rows.labels | {rows.target: rows.classes}).items()
-            if names
-        }
-        for start in range(0, len(rows), at_once):
-            writer.writerows(zip(*_columns(rows, labels, slice(start, start + at_once)), strict=True))
-            yield start / len(rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _cells(labels: tuple[Any, ...]) -> dict[int, str]:
-    return dict(enumerate(map(cell, labels))) | {GAP: ""}
-
-
-def _columns(rows: Dataset, labels: dict[str, dict[int, str]], block: slice) -> Iterator[list[Any]]:
-    for name, column in (rows.columns | {rows.target: rows.actual}).items():
-        if name in labels or name in rows.labels:
-            yield [labels.get(name, {GAP: ""})[code] for code in column[block].tolist()]
-        else:
-            yield [value if value == value else "" for value in column[block].tolist()]
 
 
 def _arrays(run: Run) -> Work[dict[str, Any]]:

@@ -13,8 +13,8 @@ from engine.core.costs import CrossEntropy
 from engine.health import UNIT_ROWS, Condition, conditions, unit_stages
 from engine.runs.blocks import BLOCK_NUMBERS, outputs
 from engine.runs.inspection import forward_pass
+from engine.stored import limits
 
-from .. import limits
 from ..built_in_names import translated
 from ..player.panel import Drawing, Figure, Frames, Track
 from ..player.wire import PerFrame

@@ -2,8 +2,8 @@
 
 from engine import BuiltIn, Experiment, Message, Upload
 from engine.data.builtin import STARTING_SETTINGS
+from engine.stored.links import UPLOAD
 
-from ..links import UPLOAD
 from .fields import Control, Option
 
 

@@ -9,9 +9,10 @@ from engine.checking import checked, choices, declared_type
 from engine.derived import POWERS
 from engine.messages import sentences
 from engine.settings import about
+from engine.stored import limits
 from engine.wording import describe_value
 
-from .. import edits, limits
+from .. import edits
 from ..built_in_names import Name
 from ..model_edits import FIRST_LAYER
 from ..session import Session

@@ -8,10 +8,11 @@ from typing import Any
 from engine import BuiltIn, Experiment, InputError, Message, ReadOptions, Run, Settings, Table, Upload
 from engine.data import suggestions
 from engine.diagnosis import suggesting_rate
-from engine.experiment import subject
+from engine.experiment import digest_of, needed, subject
+from engine.stored import limits
 
-from .. import edits, limits
-from ..files import UploadedFile, Waiting, digest_of, needed
+from .. import edits
+from ..files import UploadedFile, Waiting
 from ..session import Session
 from . import additions
 from .unresolved import under_todays_names

@@ -3,20 +3,11 @@
 from dataclasses import replace
 
 from engine import Experiment, InputError, Message, ReadOptions, Upload
-from engine.experiment import Source, subject
+from engine.experiment import Source, digest_of, subject
 
-from ..files import SecondFile, SecondUse, UploadedFile, digest_of
+from ..files import SecondFile, SecondUse, UploadedFile
 from ..session import Session
-from .opening import (
-    LONGEST_NAME,
-    UNLABELLED,
-    Opening,
-    bare,
-    is_final,
-    is_unlabelled,
-    tried,
-    upload_of,
-)
+from .opening import LONGEST_NAME, UNLABELLED, Opening, bare, is_final, is_unlabelled, tried, upload_of
 from .reading import Reading
 
 

@@ -2,9 +2,8 @@
 
 from engine import Run
 from engine.frameworks.exporting import files_of
+from engine.stored.saved import zipping
 from engine.work import Work, part
-
-from .saved import zipping
 
 
 def program_archive(run: Run, framework: str, language: str) -> Work[bytes]:

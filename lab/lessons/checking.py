@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 from engine import InputError, Message
+from engine.stored import limits
 from engine.work import Work, part
 
-from .. import limits
 from ..session import Session
 from . import controls, shows, verdicts
 from .lesson import Challenge, Lesson, Question

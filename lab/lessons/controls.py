@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from engine import BuiltIn, Dataset, InputError, Message, Run, Settings
+from engine.stored import limits, links
 from engine.wording import describe_value
 
-from .. import limits, links
 from ..built_in_names import Name
 from ..controls import fields, rate
 from ..controls.fields import Control, Option, Row

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine import Experiment, InputError, Message
+from engine.stored import links
 
-from .. import links
 from ..presentation import Query
 from ..session import Session
 from . import controls, course, verdicts

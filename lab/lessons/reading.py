@@ -15,11 +15,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from engine import InputError, Message, Upload
 from engine.data.builtin import LAB_RUNS
+from engine.experiment import digest_of
 from engine.settings import about
+from engine.stored import links
 from engine.thresholds import EVEN_ODDS
 
-from .. import links
-from ..files import UploadedFile, digest_of
+from ..files import UploadedFile
 from . import choices, controls
 from .conditions import Condition
 from .lesson import LAYER_PARTS, Challenge, Choice, Lesson, Question

@@ -12,9 +12,9 @@ from typing import Literal
 
 from engine import Experiment, InputError, Run
 from engine.runs.run import training
+from engine.stored import limits
 from engine.work import Work, part
 
-from .. import limits
 from ..session import Session, family
 from . import controls, verdicts
 from .conditions import Condition

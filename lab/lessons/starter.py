@@ -13,9 +13,9 @@ from tomlkit.items import Table
 from engine import Dataset, Experiment, InputError, Message, ReadOptions, Upload
 from engine.diagnosis.sizing import affordable_steps
 from engine.settings import LOWEST_RATE
+from engine.stored import links
 from engine.work import Work, part
 
-from .. import links
 from ..controls import rate
 from ..session import Session
 from . import reading, verdicts

@@ -6,8 +6,9 @@ from typing import Any
 
 from engine import Experiment, Settings
 from engine.checking import checked
+from engine.stored import limits
 
-from .. import limits, model_edits, presentation
+from .. import model_edits, presentation
 from ..controls import rate
 
 Event = Mapping[str, Any]

@@ -11,10 +11,11 @@ from engine import BuiltIn, Message, Run
 from engine.data.prepared import Rows
 from engine.experiment import Source
 from engine.messages import format_number
+from engine.stored import links
 from engine.wording import describe_value
 from engine.work import Work
 
-from .. import links, threshold, threshold_link
+from .. import threshold, threshold_link
 from ..built_in_names import Name
 from ..card import Card
 from ..presentation import Query

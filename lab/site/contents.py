@@ -6,8 +6,8 @@ from functools import cached_property
 
 from engine import Dataset, Experiment, InputError, Upload
 from engine.experiment import Source
+from engine.stored import links
 
-from .. import links
 from ..session import MissingFile, Session
 
 # Both lie beside `lab`.

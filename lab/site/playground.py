@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 from engine import Dataset, Experiment, InputError, Message, Upload
+from engine.stored import links
 
-from .. import address, edits, links, sharing
+from .. import address, edits, sharing
 from ..controls import datasets, fields, rate
 from ..controls.fields import Option
 from ..controls.groups import Group, folded_label, groups

@@ -18,7 +18,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.harness import ROOT, free_port, player, press, serving, settle, upload
-from lab.exports import saved
+from engine.stored import saved
 
 
 def test_the_wheel_serves_a_link_from_any_folder_on_loopback_only(tmp_path, page):

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlparse
 from playwright.sync_api import expect
 
 from benchmarks.harness import open_group, player, settle
-from lab import links
+from engine.stored import links
 from lab.player.scene import fingerprint
 
 

@@ -16,8 +16,8 @@ from benchmarks.harness import player, press
 from benchmarks.site_harness import follow, settle
 from engine import BuiltIn, Experiment
 from engine.data.builtin import LAB_RUNS
+from engine.stored import links
 from engine.work import finish
-from lab import links
 from lab.lessons import course, marking, progress
 from lab.lessons.lesson import Challenge
 from lab.lessons.place import Place

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import engine
 from engine import Dataset, Derived, InputError, Settings
 from engine.data.prepared import prepare
-from lab import links
+from engine.stored import links
 
 INSURANCE = Path(__file__).parents[3] / "shared" / "tables" / "insurance.csv"
 EXACT = Settings(steps=4000, learning_rate=0.2, precision="float64")

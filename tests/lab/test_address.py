@@ -3,7 +3,8 @@
 import pytest
 
 from engine import Experiment, InputError
-from lab import address, edits, links, presentation, race, sharing, threshold_link
+from engine.stored import links
+from lab import address, edits, presentation, race, sharing, threshold_link
 from lab.session import Session
 from lab.threshold import Threshold
 

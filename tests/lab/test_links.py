@@ -12,7 +12,8 @@ from engine import BuiltIn, Dense, Derived, Experiment, ReadOptions, Settings, U
 from engine.checking import choices
 from engine.data.builtin import STARTING_SETTINGS
 from engine.data.generated import SHAPES
-from lab import address, links, presentation, race, sharing
+from engine.stored import links
+from lab import address, presentation, race, sharing
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = (ROOT / "tests" / "samples" / "links-v1.txt").read_text("utf-8").split()

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from engine import Experiment, InputError, Settings, Upload
+from engine.experiment import digest_of
 from lab.cache import Cache
-from lab.files import UploadedFile, digest_of
+from lab.files import UploadedFile
 from lab.memory import Memory
 from lab.player import single_run
 from lab.session import Session

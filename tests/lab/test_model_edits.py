@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from engine import Dense, Derived, Experiment, InputError
-from lab import edits, links
+from engine.stored import links
+from lab import edits
 from lab.player import events
 from lab.session import family
 

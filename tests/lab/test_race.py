@@ -8,8 +8,9 @@ from engine import Dense, Experiment, races
 from engine.diagnosis.outcomes import judging
 from engine.rate_map import NORMALIZATIONS, planning, rate_map
 from engine.standings import standings
+from engine.stored import links
 from engine.work import finish
-from lab import links, race
+from lab import race
 from lab.charts.rate_map import cell_at
 
 

@@ -4,8 +4,9 @@ import pytest
 
 from engine import Dense, Experiment
 from engine.races import LINEUPS
+from engine.stored import links
 from engine.work import finish
-from lab import links, race
+from lab import race
 from lab.session import Session
 from lab.standings import results_of
 

@@ -18,7 +18,8 @@ for name in ("pandas", "pyarrow", "python_calamine", "charset_normalizer", "char
 import engine, lab.charts, lab.lessons.course, lab.player
 from engine.data.builtin import STARTING_SETTINGS
 from engine.work import finish
-from lab import links, predicting
+from engine.stored import links
+from lab import predicting
 from lab.player import single_run
 from lab.player.show import FrameRequest
 from lab.session import Session

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from engine import Dataset, Experiment, Settings, Upload
+from engine.experiment import digest_of
+from engine.stored import saved
 from engine.work import finish
-from lab.exports import saved
-from lab.files import digest_of
 from publishing import command, fetching, tables
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are POSIX scripts")

@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 import engine
 from engine.work import finish
-from lab import limits
+from lab import budgets
 from lab.charts import distributions
 from lab.datapage import scaling
 from ui import visitors
@@ -21,6 +21,7 @@ import runpy
 import streamlit as st
 from ui import navigation, state
 from ui.datapage import tasks, waiting
+from lab import budgets
 st.navigation(list(navigation.pages().values()), position="hidden")
 tasks.carry_out()
 waiting.draw(on_data_page=True)
@@ -176,7 +177,7 @@ def test_a_namesake_is_told_apart_and_used_only_on_request(app):
 
 
 def test_the_oldest_files_are_forgotten_and_too_large_a_one_is_refused(app, monkeypatch):
-    monkeypatch.setattr(limits, "VISITOR_BYTES", 4000)
+    monkeypatch.setattr(budgets, "VISITOR_BYTES", 4000)
     upload(app, "second.csv", houses(first=1))
     upload(app, "third.csv", houses(first=2))
     assert held() == ["second.csv", "third.csv"]

@@ -3,8 +3,8 @@ import pytest
 
 import engine
 from engine import Derived, Experiment
+from engine.stored import links
 from engine.work import finish
-from lab import links
 from lab.player import single_run
 from lab.player.show import FrameRequest
 from lab.session import Session

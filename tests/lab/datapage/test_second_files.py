@@ -8,11 +8,10 @@ from dataclasses import replace
 import pytest
 
 from engine import Experiment, InputError, ReadOptions
+from engine.stored import links, saved
 from engine.work import finish
-from lab import links
 from lab.datapage import opening, second_files
 from lab.datapage.summary import summary_of
-from lab.exports import saved
 from lab.exports.predictions import Predictions
 from lab.files import UploadedFile
 from lab.session import Session

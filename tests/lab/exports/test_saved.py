@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 import engine
 from engine import Experiment, InputError
+from engine.stored import links, saved
 from engine.work import finish
-from lab import links, sharing
-from lab.exports import saved
+from lab import sharing
 from ui import visitors
 
 SAMPLE = (Path(__file__).parents[2] / "samples" / "race-v1.descentlab").read_bytes()

@@ -7,8 +7,8 @@ import pytest
 
 import engine
 from engine.core.network import Network
+from engine.stored import links
 from engine.work import finish
-from lab import links
 from lab.controls.rate import stops
 from lab.lessons import controls, course, verdicts
 from lab.lessons.checking import checking

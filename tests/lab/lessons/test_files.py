@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 from engine import Dense, Experiment, InputError, Settings, Upload
 from engine.data.builtin import STARTING_SETTINGS
+from engine.experiment import digest_of
 from engine.messages import sentences
 from lab.built_in_names import Name
-from lab.files import UploadedFile, digest_of
+from lab.files import UploadedFile
 from lab.lessons import contents, course, narration, reading, shows, starter, verdicts
 from lab.lessons.choices import SETS
 from lab.lessons.lesson import Challenge

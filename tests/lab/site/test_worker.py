@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from engine import Dataset, Experiment, Settings, Upload
-from lab import links
+from engine.stored import links
 from lab.player.wire import unpack
 from lab.site.contents import Contents, SiteSession, StoredTable
 from lab.site.visit import Visit

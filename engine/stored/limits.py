@@ -1,9 +1,10 @@
-"""What one visitor may ask of a shared server. The Python interface allows more."""
+"""What a link or saved file may ask of a shared server. The Python interface allows more."""
 
 from typing import Any
 
-from engine import InputError, Run
-from engine.settings import HIGHEST_RATE, LOWEST_RATE
+from ..messages import InputError
+from ..runs.run import Run
+from ..settings import HIGHEST_RATE, LOWEST_RATE
 
 MAX_STEPS = 1_000_000
 MAX_LAYERS = 8
@@ -12,9 +13,6 @@ MAX_PARAMETERS = 300_000
 MAX_RATE_CHANGES = 50
 MAX_WEIGHT_EDITS = 100
 MAX_BATCH_NUMBERS = 20_000_000  # rows a batch, times units
-VISITOR_BYTES = 400 * 2**20
-SHARED_BYTES = 300 * 2**20
-PROCESS_BYTES = 2048 * 2**20
 
 
 def check_rate(rate: float, lowest: float) -> None:

@@ -13,12 +13,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StrictInt
 
-from engine import Experiment, InputError
-from engine.data.limits import MAX_FILE_BYTES
-from engine.work import Work
-
-from .. import links
-from ..files import digest_of, needed
+from ..data.limits import MAX_FILE_BYTES
+from ..experiment import Experiment, digest_of, needed
+from ..messages import InputError
+from ..work import Work
+from . import links
 
 VERSION = 1
 SUFFIX = ".descentlab"

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 
 from pydantic_core import from_json
 
-from engine import BuiltIn, Experiment, InputError, Settings, Upload
-from engine.checking import checked, declared_type
-from engine.experiment import Source
-from engine.settings import about
-
+from ..checking import checked, declared_type
+from ..data.builtin import BuiltIn
+from ..experiment import Experiment, Source, Upload
+from ..messages import InputError
+from ..settings import Settings, about
 from . import limits
 
 VERSION = 2
