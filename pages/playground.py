@@ -45,4 +45,4 @@ with frame.stage:
                 verdict = None
                 card.introduce(experiment)
 with frame.aside:
-    card.announce(verdict)
+    card.announce(verdict.badge.label if verdict else None)

@@ -1,6 +1,5 @@
 """Lays out the card under the player. lab/card.py decides what it says and offers."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -58,18 +57,9 @@ def draw(experiment: Experiment, player_key: str, side_by_side: bool = False) ->
     return shown
 
 
-def announce(shown: card.Card | None) -> None:
-    if shown is None:
-        say_aloud("", [])
-    else:
-        headings = [one.heading for one in shown.findings[:1]]
-        say_aloud(shown.badge.label.sentence(language()), [*shown.sentences[:1], *headings])
-
-
-def say_aloud(word: str, sentences: Sequence[Message]) -> None:
+def announce(word: Message | None) -> None:
     """For a screen reader, and on a phone as a way to the card. Call it on every run, with or without a word."""
-    spoken = " ".join([f"{word}."] * bool(word) + [one.sentence(language()) for one in sentences])
-    components.mount("verdict", "spoken-verdict", {"word": word, "spoken": spoken.replace("**", "")})
+    components.mount("verdict", "verdict-word", {"word": word and word.sentence(language())})
 
 
 def _details(shown: card.Card, other_causes: list[str], player_key: str) -> None:

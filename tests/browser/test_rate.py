@@ -103,3 +103,15 @@ def test_a_finger_drags_the_rate_but_scrolls_over_a_chart(server, new_page):
     page.touchscreen.tap(ground["x"] + ground["width"] / 2, ground["y"] + ground["height"] / 2)
     expect(page).to_have_url(re.compile("start=%5B"))
     assert json.loads(link(page, "start"))[0][0][0][0] == pytest.approx(sum(span) / 2, abs=0.03)
+
+
+def test_quick_drags_in_a_row_end_on_the_last_rate(server, page):
+    opened(server, page, "dataset=line")
+    places = [stop_at(page, PLACES[rate]) for rate in (5, 0.1, 5, 0.02, 0.5)]
+    for index, place in enumerate(places):
+        page.mouse.click(*place)
+        page.wait_for_timeout(70 * index)
+    expect(page).to_have_url(re.compile(r"learning_rate=0\.5&"))
+    expect(page.locator(".st-key-card")).to_contain_text("Converged")
+    expect(rate_slider(page)).to_have_attribute("aria-valuetext", "0.5")
+    expect(player(page)).to_contain_text("Step 200 of 200")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine import Run
+from engine import Message, Run
 from engine.messages import format_number
 from lab.player import race_runs
 from lab.standings import Results, results_of
@@ -48,7 +48,7 @@ def draw(run: Run, frame: Frame) -> None:
             )
             st.caption(t("compare.results.later"))
     with frame.aside:
-        card.say_aloud(t("compare.results.title") if results else "", results.sentences if results else [])
+        card.announce(Message("compare.results.title") if results else None)
 
 
 def _ranking(results: Results) -> None:

@@ -1,28 +1,30 @@
-// Says the verdict aloud. On a phone, where the card may be out of sight, it is also a button that leads there.
-// A screen reader follows only a region that stays while its text changes, and Streamlit replaces its own elements.
+// Has the card read aloud when it changes, which Streamlit's containers cannot ask for themselves.
+// On a phone, where the card may be out of sight, a button names the verdict and leads there.
 
-const regions = new WeakMap();
+const mounted = new WeakMap();
 
-function regionIn(parent, card) {
-  const [spoken, button] = [document.createElement("div"), document.createElement("button")];
-  Object.assign(spoken, { className: "verdict-spoken", role: "status" });
+function mount(parent, card) {
+  Object.assign(card, { role: "status", ariaAtomic: "false" });
+  const button = document.createElement("button");
   Object.assign(button, { className: "verdict-button", onclick: () => card.scrollIntoView({ block: "center" }) });
   const watcher = new IntersectionObserver((seen) => (button.hidden = seen.at(-1).isIntersecting), { rootMargin: "0px 0px -80px" });
   watcher.observe(card);
-  parent.append(spoken, button);
-  return { spoken, button, watcher };
+  parent.append(button);
+  return { card, button, watcher };
 }
 
-export function render({ parentElement, data }) {
-  if (!regions.has(parentElement)) regions.set(parentElement, regionIn(parentElement, document.querySelector(".st-key-card")));
-  const { spoken, button } = regions.get(parentElement);
-  if (spoken.textContent !== data.spoken) spoken.textContent = data.spoken;
-  button.textContent = data.word;
+export function render(component) {
+  const { parentElement, data } = component;
+  const card = document.querySelector(".st-key-card");
+  if (mounted.get(parentElement)?.card !== card) unmount(component);
+  if (!card) return;
+  if (!mounted.has(parentElement)) mounted.set(parentElement, mount(parentElement, card));
+  mounted.get(parentElement).button.ariaLabel = data.word;
 }
 
 export function unmount({ parentElement }) {
-  const { spoken, button, watcher } = regions.get(parentElement) ?? {};
+  const { button, watcher } = mounted.get(parentElement) ?? {};
   watcher?.disconnect();
-  for (const node of [spoken, button]) node?.remove();
-  regions.delete(parentElement);
+  button?.remove();
+  mounted.delete(parentElement);
 }

@@ -97,7 +97,7 @@ export class Player {
   }
 
   play() {
-    this.previewed = null;
+    this.leavePreview();
     const restart = this.playback.atEnd;
     if (this.leaveStillViews() && !restart) this.playback.refresh();
     this.playback.play();
@@ -150,6 +150,12 @@ export class Player {
     this.draw(frame);
     this.root.dataset.preview = frame.batch.preview.rate;
     this.changed();
+  }
+
+  // The visitor has moved on, whether or not the page has answered.
+  leavePreview() {
+    this.previewed = null;
+    this.rate.answered();
   }
 
   endPreview() {

@@ -75,7 +75,7 @@ export class Transport {
   }
 
   jump(step) {
-    this.player.previewed = null;
+    this.player.leavePreview();
     this.player.playback.hold();
     this.player.playback.seek(step);
   }
