@@ -60,6 +60,7 @@ class Run:
         self.checkpoints = Checkpoints(state, self.effort)
         self._costs = np.full(settings.steps, np.nan, self.model.dtype)
         self._clipped = np.zeros(settings.steps, bool)
+        self._kept = np.empty((0, self.model.size), self.model.dtype)
         self.validation = Validation(settings.steps, settings.patience) if self.prepared.validation else None
         self._validate(0, state[:1])
 
@@ -191,6 +192,17 @@ class Run:
 
         A step past the run's end gives its last.
         """
+        if len(steps) and steps[-1] < len(self._kept):
+            return self._kept.take(steps, axis=0)
+        return (yield from self._replaying(steps))
+
+    def keeping(self, until: int) -> Work[None]:
+        """Train this far. If there is room, keep each step's parameters, for a run that will be gone over at once."""
+        if until * self.model.size <= TRAIL_NUMBERS:
+            self._kept = yield from self._replaying(range(until + 1))
+        yield from training([self], until)
+
+    def _replaying(self, steps: Sequence[int]) -> Work[np.ndarray]:
         found, done = np.empty((len(steps), self.model.size), self.model.dtype), 0
         while done < len(steps):
             wanted = min(steps[done], self.planned_end)
@@ -214,7 +226,7 @@ class Run:
 
     def state(self, step: int) -> np.ndarray:
         """(1 + memories) x size: the parameters, and what the optimizer remembers, after `step` updates."""
-        self.parameters(step)
+        finish(self._replaying([self._checked(step)]))
         at, state = self.checkpoints.before(step := min(step, self.planned_end))
         return state.copy() if at == step else self.state(step)
 

@@ -44,8 +44,6 @@ class Curve:
 class CostPanel(Panel):
     """With several tracks, costs are in the target's original units, since scaled ones cannot be compared."""
 
-    steady = False  # axes that hardly depend on the run, for previews
-
     def __init__(self, tracks: Sequence[Track], log: bool, language: str, ghost: Run | None = None) -> None:
         super().__init__(
             "log" if log else "linear", "chart.cost.log" if log else "chart.cost.linear", language
@@ -98,9 +96,9 @@ class CostPanel(Panel):
 
     def prepare(self, frames: Sequence[Frames]) -> Work[None]:
         for measured, own in zip(self.training, frames, strict=True):
-            yield from measured.extend(own)
+            yield from measured.extend(own, self.is_preview)
         if self.test:
-            yield from self.test.extend(frames[0])
+            yield from self.test.extend(frames[0], self.is_preview)
         if self.ghost:
             yield from self.ghost.extend()
 
@@ -161,7 +159,7 @@ class CostPanel(Panel):
         firsts = [curve.costs[0] for curve in training if np.isfinite(curve.costs[0])]
         broken = [math.inf for failure in failures if failure != Failure(None, None)]
         costs = np.concatenate([*(curve.costs for curve in scaled), [self._baseline], broken])
-        return CostAxis(costs, max(self._baseline, *firsts, 1e-30), self.log, self.steady)
+        return CostAxis(costs, max(self._baseline, *firsts, 1e-30), self.log, self.is_preview)
 
     def _right(self, failures: list[Failure], known: int | None) -> float:
         """Where the horizontal axis ends."""
@@ -171,7 +169,7 @@ class CostPanel(Panel):
         )
         steps = (
             self.clock.steps
-            if known or self.steady or end > EARLY_END * self.clock.steps
+            if known or self.is_preview or end > EARLY_END * self.clock.steps
             else max(10, math.ceil(end * 1.2))
         )
         return steps / self.clock.per_epoch if self.clock.by_epochs else steps

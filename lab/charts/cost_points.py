@@ -17,6 +17,7 @@ from .cost_axis import thinned
 BUCKETS = 300
 # Every point is the cost of all the rows. So a large table gets fewer points, rather than a sample of its rows.
 FEWEST_POINTS, MOST_POINTS, MEASURING_SECONDS = 16, 256, 1.0
+PREVIEW_SECONDS = 0.01
 
 Points = tuple[np.ndarray, np.ndarray]  # steps, and costs
 
@@ -40,10 +41,10 @@ class MeasuredCosts:
         self.known = _MEASURED.setdefault(run, {}).setdefault(rows, {})
         self.is_recorded = rows is run.prepared.train and run.cost_is_training_cost
 
-    def extend(self, frames: Frames | None = None) -> Work[None]:
+    def extend(self, frames: Frames | None = None, is_preview: bool = False) -> Work[None]:
         """Up to the last of the frames, or as far as the run is trained."""
         run = self.run
-        reached, wanted = frames.steps[-1] if frames else run.trained, self._wanted()
+        reached, wanted = frames.steps[-1] if frames else run.trained, self._wanted(is_preview)
         covered = set(np.searchsorted(wanted, list(self.known), "right").tolist())
         if frames:
             for index, cell in enumerate(np.searchsorted(wanted, frames.steps, "right").tolist()):
@@ -73,14 +74,14 @@ class MeasuredCosts:
         end = Failure.of(costs).end(len(costs))
         return steps[:end], costs[:end]
 
-    def _wanted(self) -> list[int]:
+    def _wanted(self, is_preview: bool) -> list[int]:
         """Any one step, from each of these up to the next, makes a point."""
         run = self.run
         failure = Failure.of(run.cost_so_far)
         end = failure.end(run.planned_end)
         if self.is_recorded:
             return sorted({0, end})
-        affordable = MEASURING_SECONDS / run.model.effort(len(self.rows))
+        affordable = (PREVIEW_SECONDS if is_preview else MEASURING_SECONDS) / run.model.effort(len(self.rows))
         count = min(MOST_POINTS, max(FEWEST_POINTS, affordable))
         # A power of two, like the spacing of checkpoints, so that long runs need next to no replay.
         power = max(0, math.ceil(math.log2(end / count)))

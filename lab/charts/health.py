@@ -13,7 +13,7 @@ from engine.work import Work
 from ..player.panel import Drawing, Figure, Frames, Mark, Panel, Track
 from . import style
 
-SAMPLES = 120
+SAMPLES, PREVIEW_SAMPLES = 120, 30
 # Fields of Vitals, with their axes and the places of their charts, across and up.
 CHARTS = {"gradient": ("", 0, 1), "change": ("2", 1, 1), "spread": ("3", 0, 0), "idle": ("4", 1, 0)}
 ACROSS, UP = ([0, 0.44], [0.56, 1]), ([0, 0.4], [0.53, 0.93])
@@ -34,7 +34,8 @@ class HealthPanel(Panel):
 
     def _steps(self, last: int) -> list[int]:
         """Closer at the start, and a power of two apart, as checkpoints are. With each step of a blow-up."""
-        stride, costs = 2 ** (self.run.settings.steps // SAMPLES).bit_length(), self.run.cost_so_far
+        samples = PREVIEW_SAMPLES if self.is_preview else SAMPLES
+        stride, costs = 2 ** (self.run.settings.steps // samples).bit_length(), self.run.cost_so_far
         failed = np.flatnonzero(~np.isfinite(costs))[:1].tolist()
         steps = {*range(0, last + 1, stride), *(2**power for power in range(stride.bit_length()))}
         steps |= {step for at in failed for step in range(max(0, at - 6), at + 1)} | {

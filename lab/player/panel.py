@@ -103,6 +103,7 @@ class Panel:
     plays_as: str | None = None  # for a view that is only shown paused: the view that stands in while playing
     waits_for_pause = False  # it has nothing to show while playing, and says so itself
     effort = 0.0  # seconds that a frame takes to draw, beyond judging it
+    is_preview = False  # it is drawn once, under a dragged slider, so it must be quick and should hold still
     uses_focus, focus = False, Focus()
 
     def __init__(self, name: str, label: str, language: str) -> None:

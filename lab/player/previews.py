@@ -11,7 +11,6 @@ from engine import Message, Run
 from engine.runs.run import training
 from engine.work import Work
 
-from ..charts.cost import CostPanel
 from ..charts.landscape_ground import GroundPanel
 from ..controls import rate
 from .pacing import Pacing
@@ -40,12 +39,12 @@ def preview(show: "Show", request: "FrameRequest") -> Work[dict[str, Any]]:
         # A twin that has a rate of its own keeps it.
         own = changes if run.settings.learning_rate == lead.learning_rate else {}
         runs.append(Run(run.data, replace(run.settings, steps=longest, **own), like=run))
-        yield from training(runs[-1:], reach)
+        # Its curves need the weights of many steps. A fork would have to replay its beginning to keep them all.
+        yield from training(runs[-1:], reach) if since else runs[-1].keeping(reach)
     tried, end = show.remake(runs), Pacing(runs, 1).end
     # The charts hold still, so that the eye can follow the curve and Plotly has nothing to redraw.
     for name, panel in tried.panels.items():
-        if isinstance(panel, CostPanel):
-            panel.steady = True
+        panel.is_preview = True
         if isinstance(panel, GroundPanel) and isinstance(shown := show.panels[name], GroundPanel):
             panel.ground.take_from(shown.ground)
     panels = tried.asked_for(request)

@@ -86,3 +86,17 @@ def test_the_cost_axes_hold_still_from_a_crawl_to_a_blow_up(view):
     assert all(one["layout"] == drawn[0]["layout"] for one in drawn)
     for line in (mark for one in drawn for mark in one["marks"] if "values" in mark and "at" in mark):
         assert 0 < line["y"].min() <= line["y"].max() < drawn[0]["layout"]["yaxis"]["range"][1]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"optimizer": "adam", "weight_edits": ((5, 0, 2.0),)}, {"validation_fraction": 0.2, "patience": 2}],
+)
+def test_a_run_that_keeps_its_steps_answers_as_one_that_replays_them(changes):
+    experiment = engine.Experiment.starting("wine").changed(steps=60, learning_rate=2.0, **changes)
+    kept, replayed = (engine.Run(experiment.source.load(), experiment.settings) for _ in range(2))
+    finish(kept.keeping(40))
+    assert kept.trained == min(40, replayed.last_step)
+    for steps in ([0, 4, 5, 5, 40], [39, 60]):
+        np.testing.assert_array_equal(finish(kept.visiting(steps)), finish(replayed.visiting(steps)))
+    np.testing.assert_array_equal(kept.state(7), replayed.state(7))
