@@ -74,12 +74,6 @@ def declared_type(owner: type, name: str) -> Any:
 
 def marker(owner: type, name: str, kind: type[Marker]) -> Marker:
     """What the field's annotation carries of this kind."""
-    found: Marker = _marker(owner, name, kind)
-    return found
-
-
-@cache
-def _marker(owner: type, name: str, kind: type) -> Any:
     return next(part for part in _hints(owner)[name].__metadata__ if isinstance(part, kind))
 
 

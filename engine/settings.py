@@ -5,6 +5,7 @@ A setting is declared here alone: its range, and what links, controls, fixes and
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from functools import cache
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -169,5 +170,6 @@ class Settings(Checked):
         return replace(self, **{name: getattr(Settings, name) for name in names})
 
 
+@cache
 def about(name: str) -> About:
     return marker(Settings, name, About)

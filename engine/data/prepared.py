@@ -147,7 +147,7 @@ class Transform:
 
 def _largest_line(z: np.ndarray) -> np.ndarray:
     """z.argmax(axis=1) wherever z is finite. NumPy's own makes a call for each row, which takes far longer."""
-    countdown = np.arange(z.shape[1], 0, -1, np.min_scalar_type(z.shape[1]))[:, None]
+    countdown = np.arange(z.shape[1], 0, -1, dtype=np.min_scalar_type(z.shape[1]))[:, None]
     found: np.ndarray = z.shape[1] - ((z == z.max(axis=1, keepdims=True)) * countdown).max(axis=1).astype(int)
     return found
 

@@ -30,11 +30,9 @@ def judge(model: Model, transform: Transform, parameters: np.ndarray, rows: Rows
     if transform.classes:
         correct = np.count_nonzero(answers == rows.actual, axis=1)
         accuracy = np.where(dead, np.nan, correct / len(rows))
+        facts = zip(costs, answers, accuracy.tolist(), correct.tolist(), dead.tolist(), strict=True)
         return [
-            Score(*facts, dead=is_dead)
-            for *facts, is_dead in zip(
-                costs, answers, accuracy.tolist(), correct.tolist(), dead.tolist(), strict=True
-            )
+            Score(cost, answer, share, count, dead=is_dead) for cost, answer, share, count, is_dead in facts
         ]
     with np.errstate(all="ignore"):
         squared_error = np.square(answers - rows.actual).mean(axis=1)
