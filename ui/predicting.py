@@ -8,6 +8,7 @@ import streamlit as st
 
 from engine import Experiment, InputError, Message, ReadOptions, Run, Upload
 from lab import predicting, threshold_link
+from lab.built_in_names import Name, translated
 from lab.datapage import opening, second_files
 from lab.exports.names import file_name
 from lab.exports.predictions import Predictions
@@ -66,24 +67,26 @@ def _typed_row(run: Run, cut: Threshold | None) -> None:
         return
     scrolls = len(inputs) > INPUTS_WITHOUT_SCROLLING
     with st.container(horizontal=True, height=250 if scrolls else "content", border=False):
-        values = {one.name: _input(one) for one in inputs}
+        values = {one.name: _input(run, one) for one in inputs}
     try:
         answer = predicting.answer_for(run, values, cut)
     except InputError as problem:
         st.error(say(problem))
         return
     with st.container(key="prediction"):
-        shown = literal(answer.value) if isinstance(answer.value, str) else say(answer.value)
+        shown = say(Name(run.data, answer.value) if isinstance(answer.value, str) else answer.value)
         st.metric(say(answer.heading), shown, border=True)
     for note in answer.notes:
         st.caption(say(note))
     _tell_of_threshold(run, cut)
 
 
-def _input(typed: TypedInput) -> Any:
-    label, key = literal(typed.name), f"predict-{typed.name}-{typed.start}"
+def _input(run: Run, typed: TypedInput) -> Any:
+    shown = partial(translated, run.data, language=language())
+    label, key = literal(shown(typed.name)), f"predict-{typed.name}-{typed.start}"
     if isinstance(typed.start, str):
-        return st.selectbox(label, typed.categories, typed.categories.index(typed.start), key=key, width=160)
+        usual = typed.categories.index(typed.start)
+        return st.selectbox(label, typed.categories, usual, shown, key=key, width=160)
     return st.number_input(label, value=typed.start, step=1.0, format="%g", key=key, width=160)
 
 
@@ -92,7 +95,8 @@ def _equation(run: Run) -> None:
     (st.markdown if lines else st.caption)(say(lead))
     if lines:
         scrolls = sum(map(len, lines)) > EQUATION_WITHOUT_SCROLLING
-        st.code("\n".join(lines), None, wrap_lines=True, height=200 if scrolls else "content")
+        text = translated(run.data, "\n".join(lines), language())
+        st.code(text, None, wrap_lines=True, height=200 if scrolls else "content")
     if remark:
         st.caption(say(remark))
 

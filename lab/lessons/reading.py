@@ -8,10 +8,9 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import ValidationError
 
 from engine import InputError, Message, Upload
 from engine.data.builtin import LAB_RUNS
@@ -23,6 +22,7 @@ from engine.thresholds import EVEN_ODDS
 from ..files import UploadedFile
 from . import choices, controls
 from .conditions import Condition
+from .keys import ChallengeKeys, LessonKeys, Link, QuestionKeys, TableKeys, misshapen, unknown
 from .lesson import LAYER_PARTS, Challenge, Choice, Lesson, Question
 from .measures import MEASURES, TEXTS, WORDS, Trial
 from .shows import PICTURES
@@ -36,8 +36,6 @@ MAX_MB = 2
 MAX_BYTES = MAX_MB * 2**20
 # The parser's time and memory grow with the square of a key's depth, as in a.b.c.d = 1.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
-MAX_PARTS, MAX_CHOICES, MAX_CONTROLS, MAX_CONDITIONS = 12, 6, 4, 6
-MAX_TITLE, MAX_TEXT = 200, 2000
 MOST_MISTAKES = 10
 OTHERWISE = "otherwise"
 # The parameters of a link that a lesson's own table stands in for.
@@ -63,88 +61,6 @@ def placed(place: Sequence[str | int], problem: Message) -> Message:
     path = "".join(f" {key + 1}" if isinstance(key, int) else f" › {key}" for key in place)
     bare = Message(problem.code, **problem.values)
     return Message("lessons.file.at", place=path.removeprefix(" › "), problem=bare)
-
-
-def _by_language(value: Any) -> Any:
-    return {"en": value} if isinstance(value, str) else value
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-def _as_in_a_link(value: Any) -> Any:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-
-
-Language = Annotated[str, Field(pattern=r"^[a-z]{2}$")]
-_IN_A_LANGUAGE = Field(min_length=1), BeforeValidator(_by_language)
-Title = Annotated[dict[Language, Annotated[str, Field(min_length=1, max_length=MAX_TITLE)]], *_IN_A_LANGUAGE]
-Words = Annotated[dict[Language, Annotated[str, Field(max_length=MAX_TEXT)]], *_IN_A_LANGUAGE]
-Name = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,39}$")]
-Link = dict[str, Annotated[str, BeforeValidator(_as_in_a_link)]]
-Conditions = Annotated[
-    list[Annotated[str, Field(max_length=100)]],
-    Field(min_length=1, max_length=MAX_CONDITIONS),
-    BeforeValidator(_listed),
-]
-
-
-class _Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
-
-
-class _Choice(_Entry):
-    name: Name | None = None
-    text: Title
-    when: Conditions | None = None
-
-
-class _Part(_Entry):
-    name: Name
-    settings: Link = {}
-    other: Link | None = None
-    controls: Annotated[list[str], Field(max_length=MAX_CONTROLS)] = []
-    picture: str | None = None
-
-
-class _Question(_Part):
-    intro: Words = {}
-    question: Words
-    choices: str | None = None
-    choice: Annotated[list[_Choice], Field(max_length=MAX_CHOICES)] = []
-    answer: Words
-    lab: str | None = None
-
-
-class _Challenge(_Part):
-    task: Words
-    result: Words = {}
-    success: Words = {}
-    goal: Conditions
-    solution: Link
-    show_limit: bool = False
-
-
-class _Table(_Entry):
-    name: Annotated[str, Field(max_length=100)] = "table.csv"
-    rows: str
-    test_rows: str | None = None
-
-
-class _File(_Entry):
-    version: int
-    slug: Name
-    title: Title
-    summary: Title = {}
-    week: Annotated[int, Field(ge=1, le=52)] | None = None
-    topic: Title | None = None
-    code: Annotated[list[str], Field(max_length=4)] = []
-    test_curve: bool = True
-    row: dict[str, int | float | str] = {}
-    table: _Table | None = None
-    settings: Link = {}
-    part: Annotated[list[dict[str, Any]], Field(min_length=1, max_length=MAX_PARTS)]
 
 
 def read(content: bytes) -> Lesson:
@@ -201,11 +117,11 @@ class _Reader:
         except ValidationError as failure:
             for error in failure.errors()[:MOST_MISTAKES]:
                 keys = [key for key in error["loc"] if key not in ("[key]", "int", "float", "str")]
-                self.mistakes.append(placed((*self.place, *keys), _misshapen(kind, error)))
+                self.mistakes.append(placed((*self.place, *keys), misshapen(kind, error)))
             return None
 
     def lesson(self, parsed: Mapping[str, Any]) -> Lesson | None:
-        file: _File | None = self.shaped(_File, parsed)
+        file: LessonKeys | None = self.shaped(LessonKeys, parsed)
         if file is None:
             return None
         files, link = _own_table(file.table)
@@ -233,9 +149,9 @@ class _Reader:
             files=files,
         )
 
-    def part(self, entry: Mapping[str, Any], file: _File, table: Link) -> Question | Challenge | None:
+    def part(self, entry: Mapping[str, Any], file: LessonKeys, table: Link) -> Question | Challenge | None:
         is_challenge = not entry.keys().isdisjoint(("task", "goal", "solution"))
-        if (shape := self.shaped(_Challenge if is_challenge else _Question, entry)) is None:
+        if (shape := self.shaped(ChallengeKeys if is_challenge else QuestionKeys, entry)) is None:
             return None
         link, before = file.settings | shape.settings, len(self.mistakes)
         common = {
@@ -262,7 +178,7 @@ class _Reader:
         rules = shape.choices or [[choice.name, choice.when] for choice in shape.choice]
         return self.question(shape, common | {"edition": _edition(deciding, rules)}, names)
 
-    def question(self, shape: _Question, common: dict[str, Any], names: set[str]) -> Question:
+    def question(self, shape: QuestionKeys, common: dict[str, Any], names: set[str]) -> Question:
         offered: list[Choice] = []
         if (shape.choices is None) == (not shape.choice) or len(shape.choice) == 1:
             raise InputError("lessons.file.no_choices")
@@ -289,7 +205,7 @@ class _Reader:
         common |= {key: self.text(key, getattr(shape, key), names) for key in ("intro", "question", "answer")}
         return Question(**common, choices=tuple(offered), lab=shape.lab)
 
-    def challenge(self, shape: _Challenge, common: dict[str, Any], names: set[str]) -> Challenge:
+    def challenge(self, shape: ChallengeKeys, common: dict[str, Any], names: set[str]) -> Challenge:
         goal, solution = self.conditions("goal", shape.goal, names), {}
         with self.at("goal"):
             for condition in goal:
@@ -327,7 +243,7 @@ class _Reader:
         return Text(by_language)
 
 
-def _own_table(table: _Table | None) -> tuple[dict[str, UploadedFile], dict[str, str]]:
+def _own_table(table: TableKeys | None) -> tuple[dict[str, UploadedFile], dict[str, str]]:
     """Its files by digest, and the parameters by which a link would name them."""
     files: dict[str, UploadedFile] = {}
     link: dict[str, str] = {}
@@ -365,28 +281,4 @@ def _check_names(used: set[str], known: set[str]) -> None:
 
 def _check_among(name: str, known: Any) -> None:
     if name not in known:
-        raise _unknown(name, list(known))
-
-
-def _unknown(name: str, known: list[str]) -> InputError:
-    if close := get_close_matches(name[:60], known, 1):
-        return InputError("lessons.file.misspelled", name=name, close=close[0])
-    return InputError("lessons.file.unknown", name=name, known=known)
-
-
-def _misshapen(kind: Any, error: Any) -> Message:
-    fault, facts, path = error["type"], error.get("ctx", {}), error["loc"]
-    if fault == "extra_forbidden":
-        owner = kind if len(path) == 1 else _Choice if path[0] == "choice" else _Table
-        return _unknown(path[-1], list(owner.model_fields))
-    if fault == "missing":
-        return Message("lessons.file.missing")
-    if fault in ("too_long", "string_too_long"):
-        return Message(f"lessons.file.{fault}", limit=facts["max_length"])
-    if fault == "string_pattern_mismatch":
-        return Message("lessons.file.bad_language" if "[key]" in path else "lessons.file.bad_name")
-    if fault.startswith(("greater", "less")):
-        return Message("lessons.file.out_of_range", value=str(error["input"]))
-    wanted = fault.removesuffix("_type").removeprefix("string_")
-    known = wanted in ("string", "int", "float", "bool", "list", "too_short")
-    return Message(f"lessons.file.wanted.{wanted}" if known else "lessons.file.wanted.table")
+        raise unknown(name, list(known))

@@ -22,7 +22,7 @@ from . import reading, verdicts
 from .measures import Trial, measuring
 
 # The goal leaves the solution this share of its cost to spare, and the start misses it by as much again.
-MARGIN = 0.1
+MARGIN = 0.05
 SLOWER = (100, 10_000)
 TINY_SHARE = 1e-9  # of the baseline: below it, a cost is mere rounding
 

@@ -1,10 +1,12 @@
 """Each scaler's picture of the columns, side by side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
 from engine import Experiment, Run
+from lab.built_in_names import translated
 from lab.charts import distributions
 from lab.charts.distributions import Distribution
 from lab.datapage import scaling, split
@@ -20,7 +22,8 @@ COLUMNS_A_VIEW = 16
 
 
 def draw(experiment: Experiment, run: Run) -> None:
-    settings, names = experiment.settings, scaling.column_names(run)
+    settings = experiment.settings
+    names = [translated(run.data, name, language()) for name in scaling.column_names(run)]
     starts, identity = range(0, len(names), COLUMNS_A_VIEW), hash((tuple(names), language()))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         fields.field("normalization", settings, width=170)
@@ -61,7 +64,8 @@ def draw(experiment: Experiment, run: Run) -> None:
             ("distributions", experiment.source, split.preparation(settings), places, outlier),
             scaling.measuring(run, places, outlier),
         )
-        return visitor().computed(experiment.source, key, work, t("datapage.scaling.working"), 60_000)
+        found = visitor().computed(experiment.source, key, work, t("datapage.scaling.working"), 60_000)
+        return found and [replace(one, name=names[place]) for place, one in zip(places, found, strict=True)]
 
     if (real := measured(places)) is None:
         return

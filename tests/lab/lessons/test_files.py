@@ -16,6 +16,7 @@ from lab.built_in_names import Name
 from lab.files import UploadedFile
 from lab.lessons import contents, course, narration, reading, shows, starter, verdicts
 from lab.lessons.choices import SETS
+from lab.lessons.keys import ChallengeKeys, ChoiceKeys, LessonKeys, QuestionKeys, TableKeys
 from lab.lessons.lesson import Challenge
 from lab.lessons.measures import MEASURES, Trial, measuring
 from lab.lessons.place import Place, edited, locate, neighbour
@@ -56,7 +57,7 @@ def test_the_version_1_sample_keeps_opening_however_it_was_saved(session, saved)
 
 def test_the_example_of_the_reference_opens_and_the_reference_names_all_that_a_file_may(session):
     assert opened(session, re.search(r"```toml\n(.*?)```", REFERENCE, re.S)[1])
-    shapes = reading._File, reading._Question, reading._Challenge, reading._Choice, reading._Table
+    shapes = LessonKeys, QuestionKeys, ChallengeKeys, ChoiceKeys, TableKeys
     keys = [key for shape in shapes for key in shape.model_fields]
     names = [
         *keys,

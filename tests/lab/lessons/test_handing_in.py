@@ -1,13 +1,16 @@
 import csv
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.lessons import contents, course, marking, narration, progress
+import engine
+from lab.lessons import contents, course, marking, narration, progress, retraining
+from lab.lessons.conditions import Condition
 from lab.lessons.lesson import Challenge
 from lab.lessons.place import Place, locate
 from lab.session import Session
@@ -53,7 +56,7 @@ def test_new_wording_keeps_an_answer_and_a_new_goal_outdates_it(session):
         "outdated",
         "0",
     )
-    assert "Outdated: flats.challenge" in row["Remarks"]
+    assert "changed afterwards: flats.challenge" in row["Remarks"]
     assert "Not among your lessons" in marked([ANSWERS])[0]["Remarks"]
 
 
@@ -117,7 +120,7 @@ def test_every_solution_is_met_on_the_page_and_in_the_teachers_table():
 )
 def test_a_challenge_is_marked_by_training_again(key, settings, claim, mark):
     [row] = marked([claiming(key, met=claim, **settings)])
-    assert row[key] == mark and ("training again does not" in row["Remarks"]) == (
+    assert row[key] == mark and ("not met when trained again" in row["Remarks"]) == (
         claim and row["Challenges met"] == "0"
     )
 
@@ -156,3 +159,18 @@ def test_any_name_comes_back_as_text(name):
     [row] = marked([session.finish(progress.handing_in(session, name))])
     assert row["Name"].removeprefix("'") == " ".join(name.split())[:100].strip().removeprefix("'")
     assert not row["Name"].startswith(("=", "@")) and "/" not in progress.file_name(name)
+
+
+def test_a_run_that_rounding_sends_elsewhere_keeps_its_claim(session):
+    challenge = course.built_in()["overshoot"].parts[-1]
+    run = session.run(challenge.trial({"learning_rate": 2.0}).experiment)
+    nudged = engine.sweep(run.data, run.settings, [2.0 * nudge for nudge in retraining.NUDGES])
+    here, there = (
+        run.training_cost(),
+        max((one.training_cost() for one in nudged), key=lambda cost: abs(cost / run.training_cost() - 1)),
+    )
+    assert abs(there / here - 1) > 2 * retraining.ROOM
+    challenge = replace(challenge, goal=(Condition("cost", ">=" if there > here else "<=", there),))
+    attempts = [retraining.Attempt(challenge, (("learning_rate", "2.0"),), claim) for claim in (True, False)]
+    results = session.finish(retraining.retraining(session, attempts))
+    assert [results[attempt] for attempt in attempts] == ["rounded", "unmet"]
