@@ -17,6 +17,11 @@ def translated(data: Dataset, name: object, language: str) -> str:
     return _translated(str(name), language) if data.is_built_in else str(name)
 
 
+def in_both(name: str, language: str) -> str:
+    """For the header of a built-in table, since a file of rows to predict needs the table's own names."""
+    return name if (shown := _translated(name, language)) == name else f"{shown} ({name})"
+
+
 class Name(Message):
     """For a sentence whose language is not known yet."""
 

@@ -1,13 +1,16 @@
+from dataclasses import replace
+
 import streamlit as st
 
 from engine import BuiltIn, InputError
+from lab.built_in_names import in_both
 from lab.datapage import opening
 from lab.datapage.reading import Grid
 from ui import navigation, state, uploads
 from ui.controls import datasets
 from ui.controls.tools import tool
 from ui.datapage import grid, reading, roles, scaling, split
-from ui.text import t
+from ui.text import language, t
 from ui.visitors import visitor
 
 
@@ -47,7 +50,8 @@ section("table")
 if isinstance(source, BuiltIn):
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        grid.draw(Grid.preview(visitor().table(source).frame))
+        preview = Grid.preview(visitor().table(source).frame)
+        grid.draw(replace(preview, header=[in_both(name, language()) for name in preview.header]))
     right.markdown(t(f"datasets.{source.name}.teaches"))
     right.caption(t(f"datasets.{source.name}.credit"))
 else:

@@ -6,7 +6,7 @@ import pytest
 from engine import BuiltIn, Experiment, Message
 from engine.data.builtin import STARTING_SETTINGS
 from engine.work import finish
-from lab.built_in_names import translated, with_names
+from lab.built_in_names import in_both, translated, with_names
 from lab.player import single_run
 from lab.player.show import FrameRequest
 from lab.session import Session
@@ -37,3 +37,11 @@ def test_the_korean_charts_have_no_english_name(table, words):
     reply = finish(show.reply(FrameRequest(step=1, views=views, figures=views))).decode(errors="ignore")
     # A derived input's term goes back to the server, so it keeps the table's name.
     assert not re.search(words, re.sub(r'"term": ?\{.*?\}', "", reply))
+
+
+def test_a_header_has_both_names_only_where_they_differ():
+    assert [in_both("year", "ko"), in_both("year", "en"), in_both("x0", "ko")] == [
+        "연도 (year)",
+        "year",
+        "x0",
+    ]
