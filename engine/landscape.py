@@ -15,8 +15,9 @@ from .diagnosis.outcomes import OVERSHOOT
 from .runs.blocks import BLOCK_NUMBERS, outputs
 from .runs.building import first_parameters
 from .runs.inspection import scoring_gradient
-from .runs.run import SLICE_SECONDS, Run, training
+from .runs.run import Run, training
 from .runs.scores import mean_costs
+from .runs.slices import SLICE_SECONDS
 from .work import Work, part
 
 Pair = tuple[int, int]  # two places in the flat vector of parameters

@@ -21,19 +21,17 @@ from ..settings import Settings
 from ..work import Work, finish, part
 from .batches import Batches
 from .blocks import outputs
-from .building import apply_edits, first_parameters, model_for, rule_for
+from .building import first_parameters, model_for, rule_for
 from .checkpoints import Checkpoints
 from .scores import Score, costs_of, judge
+from .slices import SLICE_SECONDS, TRAIL_NUMBERS, advance, slice_end
 from .stepper import Stretch, borrowed
 from .validation import Validation
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-SLICE_SECONDS = 0.01
 MAX_BATCH_NUMBERS = 200_000_000
-# A slice that keeps every step's parameters keeps at most this many numbers.
-TRAIL_NUMBERS = 2**20
 
 
 class Run:
@@ -210,10 +208,10 @@ class Run:
             if at == wanted:
                 found[done], done = state[0], done + 1
                 continue
-            reach = _slice_end([self], at, min(steps[-1], self.planned_end), with_trail=True)
+            reach = slice_end([self], at, min(steps[-1], self.planned_end), with_trail=True)
             # Going further than the last step that is wanted from this slice would be wasted.
             stop = min(reach, steps[max(done, bisect_right(steps, reach, done) - 1)])
-            trail = _advance([self], at, stop, with_trail=True).trail
+            trail = advance([self], [state], at, stop, with_trail=True).trail
             assert trail is not None
             while done < len(steps) and steps[done] <= min(stop, self.planned_end):
                 found[done], done = trail[steps[done] - at - 1, 0], done + 1
@@ -282,6 +280,16 @@ class Run:
             raise InputError("settings.no_such_step", step=step, steps=self.settings.steps)
         return int(step)
 
+    def record(self, first: int, stretch: Stretch, index: int, state: np.ndarray) -> None:
+        """Keep this run's share of a stretch that began at step `first`, and its state at the end of it."""
+        stop = first + len(stretch.costs)
+        self._costs[first:stop] = stretch.costs[:, index]
+        if self.rule.clip_norm:
+            self._clipped[first:stop] = stretch.lengths[:, index] > self.rule.clip_norm
+        if stretch.trail is not None:
+            self._validate(first + 1, stretch.trail[:, index])
+        self.checkpoints.save(stop, state)
+
     def _validate(self, first: int, parameters: np.ndarray) -> None:
         if self.validation and self.prepared.validation and first + len(parameters) > self.validation.known:
             self.validation.record(first, costs_of(self.model, parameters, self.prepared.validation))
@@ -291,41 +299,19 @@ def training(runs: Sequence[Run], until: int | None = None) -> Work[None]:
     """Train runs that differ only in their learning rates together, in short slices."""
     lead = runs[0]
     until = lead.settings.steps if until is None else until
-    while (at := lead.checkpoints.furthest[0]) < (end := min(until, max(run.planned_end for run in runs))):
-        with_trail = lead.validation is not None
-        _advance(runs, at, stop := _slice_end(runs, at, end, with_trail), with_trail)
+    while True:
+        # Read once, since another thread may be training a shared run too.
+        starts = [run.checkpoints.furthest for run in runs]
+        at, end, with_trail = (
+            starts[0][0],
+            min(until, max(run.planned_end for run in runs)),
+            bool(lead.validation),
+        )
+        if at >= end:
+            return
+        stop = slice_end(runs, at, end, with_trail)
+        advance(runs, [state for _, state in starts], at, stop, with_trail)
         yield stop / until
-
-
-def _slice_end(runs: Sequence[Run], at: int, end: int, with_trail: bool) -> int:
-    """A slice is short, and stops for each checkpoint and each edited weight."""
-    lead, spacing = runs[0], runs[0].checkpoints.spacing
-    length = int(SLICE_SECONDS / lead.effort_with(len(runs)))
-    if with_trail:
-        length = min(length, TRAIL_NUMBERS // (len(runs) * lead.model.size))
-    edits = [step for step, _, _ in lead.settings.weight_edits if step > at]
-    return min(end, at + max(1, length), at - at % spacing + spacing, *edits)
-
-
-def _advance(runs: Sequence[Run], first: int, stop: int, with_trail: bool) -> Stretch:
-    """Drive the loop from the checkpoint at `first`, and record its costs and its last state."""
-    lead, steps = runs[0], np.arange(first, stop)
-    rates = lead.settings.rates(steps[:, None], np.array([run.settings.learning_rate for run in runs]))
-    with borrowed(lead.model, lead.rule, len(runs)) as stepper:
-        for index, run in enumerate(runs):
-            stepper.state[:, index] = run.checkpoints.before(first)[1]
-        stretch = stepper.advance(lead.batches.between(first, stop), steps, rates, with_trail)
-        apply_edits(stepper.state[0], lead.settings, stop)
-        if stretch.trail is not None:
-            stretch.trail[-1] = stepper.state[0]
-        for index, run in enumerate(runs):
-            run._costs[first:stop] = stretch.costs[:, index]
-            if lead.rule.clip_norm:
-                run._clipped[first:stop] = stretch.lengths[:, index] > lead.rule.clip_norm
-            if stretch.trail is not None:
-                run._validate(first + 1, stretch.trail[:, index])
-            run.checkpoints.save(stop, stepper.state[:, index].copy())
-    return stretch
 
 
 def steps_in_common(one: Settings, other: Settings) -> int:

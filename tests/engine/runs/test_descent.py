@@ -1,5 +1,6 @@
 """Properties that hold for any settings."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 
@@ -242,3 +243,13 @@ def test_settings_take_numpy_numbers():
     assert engine.Settings(steps=np.int64(5), learning_rate=np.float32(0.5)) == engine.Settings(
         steps=5, learning_rate=0.5
     )
+
+
+def test_threads_that_share_a_run_all_get_its_true_steps():
+    settings = engine.Settings(hidden=(engine.Dense(4, "tanh"),), batch_size=5, steps=3000)
+    alone, shared = engine.train(dataset("moons"), settings), engine.Run(dataset("moons"), settings)
+    steps = np.random.default_rng(0).integers(3001, size=200).tolist()
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(shared.parameters, steps))
+    np.testing.assert_array_equal(found, [alone.parameters(step) for step in steps])
+    np.testing.assert_array_equal(shared.cost, alone.cost)
