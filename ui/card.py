@@ -23,11 +23,14 @@ def badge(shown: Badge) -> str:
 
 def introduce(experiment: Experiment) -> None:
     introduction = card.introduction(experiment, "hide" not in st.query_params)
-    for sentence in introduction.sentences:
-        st.markdown(say(sentence))
-    if introduction.credit:
-        st.caption(say(introduction.credit))
-    _undo_button(experiment)
+    with st.container(horizontal=True):
+        with st.container(gap="xsmall"):
+            for sentence in introduction.sentences:
+                st.markdown(say(sentence))
+            if introduction.credit:
+                st.caption(say(introduction.credit))
+        with st.container(key="verdict-actions", width="content"):
+            _undo_button(experiment)
 
 
 def draw(experiment: Experiment, player_key: str, side_by_side: bool = False) -> card.Card | None:
