@@ -94,7 +94,6 @@ def _player(recorded: Recording) -> dict[str, str]:
         "modules": json.dumps({"imports": modules}),
         "scene": _base64(json.dumps(recorded.scene).encode()),
         "frames": _base64(gzip.compress(recorded.packed, 4)),
-        "rows": str(len(recorded.scene["rows"])),
     }
 
 
