@@ -19,18 +19,22 @@ VISITS = 3
 WATCHER = """
 window.pictures = [];
 new MutationObserver((changes) => {
-  for (const { target, attributeName } of changes) {
+  for (const { attributeName } of changes) {
     if (attributeName === "data-live") window.liveAt ??= performance.now();
-    else pictures.push({ at: performance.now(), ...target.dataset });
+    else pictures.push(performance.now());
   }
 }).observe(document, { subtree: true, attributeFilter: ["data-step", "data-live"] });
 """
 NEW_RATE = """async (rate) => {
-  const [box, before, began] = [document.querySelector(".lab-rate > input"), pictures.at(-1).run, performance.now()];
+  const [box, player] = [".lab-rate > input", ".lab-player"].map((name) => document.querySelector(name));
+  const [before, began] = [player.dataset.run, performance.now()];
   box.value = rate;
   box.dispatchEvent(new Event("input"));
   box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
-  while (pictures.at(-1).run === before) await new Promise(requestAnimationFrame);
+  while (player.dataset.run === before) {
+    if (performance.now() - began > 30000) throw new Error("The new rate never came");
+    await new Promise(requestAnimationFrame);
+  }
   return performance.now() - began;
 }"""
 
@@ -42,7 +46,7 @@ def cold_visit(browser: Browser, url: str) -> tuple[Page, float, float]:
     page.add_init_script(WATCHER)
     page.goto(url, wait_until="commit")
     page.wait_for_function("window.liveAt && pictures.length", polling=200)
-    first, live = page.evaluate("[pictures[0].at, liveAt]")
+    first, live = page.evaluate("[pictures[0], liveAt]")
     return page, first / 1000, live / 1000
 
 
@@ -53,7 +57,7 @@ def pictures_a_second(page: Page) -> float:
     page.wait_for_timeout(500)
     page.evaluate("pictures.length = 0")
     page.wait_for_timeout(2500)
-    times = page.evaluate("pictures.map((picture) => picture.at)")
+    times = page.evaluate("pictures")
     return float(1000 * (len(times) - 1) / (times[-1] - times[0]))
 
 
@@ -90,7 +94,8 @@ def main() -> None:
             report("first picture, s", first, "2")
             report("live, s", live, "6")
             for name in ("line", "iris", "spirals", "digits"):
-                site_harness.follow(page, f"?dataset={name}")
+                # A run of fewer than 240 steps is played more slowly on purpose.
+                site_harness.follow(page, f"?dataset={name}" + "&steps=500" * (name == "line"))
                 report(f"{name}: pictures a second", pictures_a_second(page), "60")
                 report(f"{name}: a new rate on screen, s", new_rate_seconds(page), "0.3")
 
