@@ -107,7 +107,12 @@ class Sections:
 
     def settings(self) -> Markup:
         rows = []
-        in_use = {name for run in self.runs for name in links.written_settings(run.settings)}
+        in_use = {
+            name
+            for run in self.runs
+            for name in links.written_settings(run.settings)
+            if run.settings.matters(name, run.data.task)
+        }
         for name in filter(in_use.__contains__, links.SETTINGS):
             cells = [
                 describe_value(name, getattr(run.settings, name)).sentence(self.language) for run in self.runs

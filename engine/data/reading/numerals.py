@@ -164,7 +164,8 @@ def _parse(
         return [Message(code, column=name, row=row + 1, value=text[row], number=f"{values[row]:.15g}")]
 
     changed = dressed | (by_comma & marked)
-    unsure = changed & marked & point & comma & (proof == 0)
+    # The comma is never assumed: other columns have proved it, or the user has chosen it.
+    unsure = changed & marked & point & comma & (proof == 0 and mark == ".")
     notes = example("reading.ambiguous_number", unsure) + example("reading.retyped", changed & ~unsure)
     return values, notes, mark
 

@@ -46,6 +46,7 @@ def test_two_classes_are_scored_at_the_links_threshold_beside_guessing(session):
     text, _ = made(session, experiment, threshold={"threshold": f"{run.data.classes[1]}:0.9"})
     answered, actual = run.probabilities(run.prepared.test)[:, 1] > 0.9, run.prepared.test.actual == 1
     assert "above a probability of 90%" in text and "Accuracy of always answering" in text
+    assert "Normalize the target" not in text
     assert f"<td>{answered[actual].mean():.1%}</td></tr><tr><th>Precision" in text
 
 

@@ -65,7 +65,7 @@ FORMS = [
     ("a,b\n1\n3,4\n", {"a": [1, 3], "b": [None, 4]}, "short_rows"),
     ('a,b\n1,"x\n# y"\n', {"a": [1], "b": ["x\n# y"]}, "line_breaks"),
     ("a\n1,5\n2,25\n", {"a": [1.5, 2.25]}, "decimal_comma"),
-    ("a;b\n1.200;0,5\n", {"a": [1200], "b": [0.5]}, "ambiguous_number"),
+    ("a;b\n1.200;0,5\n", {"a": [1200], "b": [0.5]}, "retyped"),
     ('a,b\n"1,200",1\n', {"a": [1200], "b": [1]}, "ambiguous_number"),
     ("a;b\n1.200;1\n", {"a": [1.2], "b": [1]}, "ambiguous_point"),
     ("a,b\n?,1\n..,2\nnull,3\n5,4\n", {"a": [None, None, None, 5], "b": [1, 2, 3, 4]}, "gaps"),
