@@ -19,6 +19,7 @@ def tools(experiment: Experiment, run: Run) -> None:
         "online_prediction",
         "predict",
         partial(predicting.draw, experiment, run),
+        writes_link=True,
     )
     tool(t("downloads.button"), "download", "download", partial(_downloads, experiment, run), "large")
 

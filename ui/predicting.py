@@ -22,12 +22,13 @@ from .datapage import grid, notes, reading
 from .text import language, literal, plain, say, t
 from .visitors import visitor
 
+INPUT_WIDTH = 148  # Two fit side by side on a phone.
 INPUTS_WITHOUT_SCROLLING = 12
 EQUATION_WITHOUT_SCROLLING = 600
 
 
 def open_dialog(experiment: Experiment, run: Run) -> None:
-    st.dialog(t("predict.button"), width="medium")(draw)(experiment, run)
+    st.dialog(t("predict.button"), width="medium", on_dismiss="rerun")(draw)(experiment, run)
 
 
 def draw(experiment: Experiment, run: Run) -> None:
@@ -86,8 +87,8 @@ def _input(run: Run, typed: TypedInput) -> Any:
     label, key = literal(shown(typed.name)), f"predict-{typed.name}-{typed.start}"
     if isinstance(typed.start, str):
         usual = typed.categories.index(typed.start)
-        return st.selectbox(label, typed.categories, usual, shown, key=key, width=160)
-    return st.number_input(label, value=typed.start, step=1.0, format="%g", key=key, width=160)
+        return st.selectbox(label, typed.categories, usual, shown, key=key, width=INPUT_WIDTH)
+    return st.number_input(label, value=typed.start, step=1.0, format="%g", key=key, width=INPUT_WIDTH)
 
 
 def _equation(run: Run) -> None:

@@ -39,13 +39,14 @@ def _dialog(experiments: Sequence[Experiment], is_race: bool) -> None:
 
 def _link(experiments: Sequence[Experiment], is_race: bool) -> None:
     address, source = navigation.address(), experiments[0].source
-    st.markdown(t("sharing.link.about_race" if is_race else "sharing.link.about"))
+    if isinstance(source, Upload):
+        st.markdown(t("sharing.link.no_data_upload", file=source.file))
+    else:
+        st.markdown(t("sharing.link.about_race" if is_race else "sharing.link.about"))
     form = link_form(address, query_of(experiments, is_race), state.query(), language())
     components.mount("link", "share-link", form)
     if not is_race:
         teachers.offer_starter(experiments[0])
-    if isinstance(source, Upload):
-        st.info(t("sharing.link.no_data_upload", file=source.file), icon=":material/lock:")
     if is_loopback(address):
         st.warning(t("sharing.link.loopback", host=urlsplit(address).hostname), icon=":material/lan:")
 

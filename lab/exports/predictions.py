@@ -82,7 +82,9 @@ class Predictions:
     def preview(self, language: str) -> Grid:
         """The answer comes first here, where a wide table would push it out of sight."""
         *shares, (name, answers) = self.added(slice(PREVIEW_ROWS), language).items()
-        added = {name: [shown(self.run, one) for one in answers]}
+        # Beside cells such as 1.250, an answer of 176,752 would be read as 176.752.
+        marks = str.maketrans(",.", ".,") if self.decimal_mark == "," and not self.run.data.classes else {}
+        added = {name: [shown(self.run, one).translate(marks) for one in answers]}
         added |= {name: ["" if one is None else f"{one:.1%}" for one in column] for name, column in shares}
         cells = self.cells.head(PREVIEW_ROWS).reset_index(drop=True)
         return Grid.preview(pd.concat([pd.DataFrame(added), cells], axis="columns"), len(self))

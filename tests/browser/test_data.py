@@ -90,6 +90,10 @@ def test_a_moved_threshold_finds_more_and_reaches_the_typed_answer(server, page)
     expect(page.get_by_text("where its probability is above 1%")).to_be_visible()
 
     page.keyboard.press("Escape")
+    settle(page)
+    for name in ("Data", "Playground"):
+        page.get_by_role("link", name=name, exact=True).click()
+        settle(page)
     page.get_by_role("button", name="Share").last.click()
     page.get_by_role("tab", name="Saved file").click()
     with page.expect_download() as saving:

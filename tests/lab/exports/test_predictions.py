@@ -37,6 +37,10 @@ def test_predictions_keep_the_rows_and_overwrite_no_column():
     assert [float(row[3]) for row in answers] == pytest.approx([2607, 9], abs=1e-3)
 
 
+def test_the_preview_writes_answers_with_the_files_own_marks():
+    assert predicted(trained("plane"), "x0;x1\n1.200,5;500").preview("en").rows[0][0] == "2.608,5"
+
+
 def test_only_doubts_about_inputs_are_raised():
     found = predicted(trained("plane"), "id,x0,x1\n007,01,2\n008,02,3")
     assert [note.values["column"] for note in found.notes] == ["x0"]
