@@ -8,7 +8,7 @@ import streamlit as st
 from lab import address
 from lab.presentation import LANGUAGES
 
-from . import navigation, state
+from . import state
 from .controls import widgets
 from .text import language, plain, t
 from .visitors import visitor
@@ -22,13 +22,13 @@ def _styles(projector: bool) -> str:
     return "".join(file.read_text(encoding="utf-8") for file in sheets)
 
 
-def draw() -> None:
+def draw(pages: dict[str, st.Page]) -> None:
     projector, here = state.is_projector(), visitor().page
     words = f"--upload-word:'{plain('ui.upload.button')}';--no-results:'{plain('controls.no_results')}'"
     st.html(f"<style>{_styles(projector)}:root{{{words}}}</style>")
     with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(":primary[:material/trending_down:] **Descent Lab**", width="content")
-        for name, page in navigation.pages().items():
+        for name, page in pages.items():
             with st.container(key=f"nav-{name}{'-current' * (name == here)}", width="content"):
                 st.page_link(
                     page,

@@ -28,6 +28,8 @@ from .components import assets
 
 SWEEP_SECONDS = 2
 COLLECT_SECONDS = 20
+# Python looks for cycles after every 700 new objects, which is many times in each rerun.
+YOUNG_OBJECTS = 20_000
 _NO_STORE = {"Cache-Control": "no-store"}
 # "identity" keeps the middleware from spending more time on compression than the bytes took to make.
 _AS_IT_IS = _NO_STORE | {"Content-Encoding": "identity", "Content-Type": "application/octet-stream"}
@@ -119,6 +121,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     for language in LANGUAGES:
         sentences(language)
     gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     tidying = asyncio.create_task(_keep_tidy())
     yield
     tidying.cancel()

@@ -12,9 +12,10 @@ ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none
 <path d="M2 3Q12 36 22 3"/><circle cx="12" cy="13" r="3.5" fill="#e69f00" stroke="none"/></svg>"""
 
 st.set_page_config("Descent Lab", ICON, layout="wide")
-page = st.navigation(list(navigation.pages().values()), position="hidden")
+pages = navigation.pages()
+page = st.navigation(list(pages.values()), position="hidden")
 address.arrive(visitor(), page.url_path or address.PAGES[0], state.query())
-header.draw()
+header.draw(pages)
 # A reserved place: an element that came and went above the player would remount it.
 with st.container(key="messages"):
     tasks.carry_out()
