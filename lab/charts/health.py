@@ -20,6 +20,8 @@ ACROSS, UP = ([0, 0.44], [0.56, 1]), ([0, 0.4], [0.53, 0.93])
 # From the first hidden layer to the last. The output layer is drawn in ink.
 FIRST_COLOR, LAST_COLOR = (np.array(list(bytes.fromhex(color[1:]))) for color in (style.PINK, style.OLIVE))
 MOST_TICKS = 4
+# A preview's axes span at least these powers of ten, so that they hold still from one rate to the next.
+STEADY_POWERS = (-7, 2)
 
 
 class HealthPanel(Panel):
@@ -92,7 +94,7 @@ class HealthPanel(Panel):
         layout = {}
         for name, (axes, _, _) in CHARTS.items():
             values = np.array([getattr(self.known[int(step)], name) for step in steps]).T
-            heights, layout[f"yaxis{axes}"] = _shares(values) if name == "idle" else _decades(values)
+            heights, layout[f"yaxis{axes}"] = _shares(values) if name == "idle" else _decades(values, self.is_preview)
             for layer, (line, height) in enumerate(zip(values, heights.astype(np.float32), strict=True)):
                 look = {"kind": "line", "axes": axes, "color": self.colors[layer], "width": 1.8, "dot": True}
                 marks.append(
@@ -118,11 +120,11 @@ def _shares(values: np.ndarray) -> tuple[np.ndarray, dict[str, Any]]:
     return values, {"range": [-0.06, 1.06], "tickvals": [0, 0.5, 1], "ticktext": ["0%", "50%", "100%"]}
 
 
-def _decades(values: np.ndarray) -> tuple[np.ndarray, dict[str, Any]]:
+def _decades(values: np.ndarray, is_steady: bool) -> tuple[np.ndarray, dict[str, Any]]:
     """Heights on a log scale, and their axis. A zero lies on a floor of its own, under the lowest decade."""
     with np.errstate(all="ignore"):
         heights = np.log10(values)
-    finite = heights[np.isfinite(heights)]
+    finite = np.append(heights[np.isfinite(heights)], STEADY_POWERS if is_steady else ())
     low, high = (math.floor(finite.min()), math.ceil(finite.max())) if finite.size else (-1, 0)
     high = max(high, low + 2)
     every = math.ceil((high - low) / (MOST_TICKS - 1))

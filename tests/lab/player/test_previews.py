@@ -100,3 +100,9 @@ def test_a_run_that_keeps_its_steps_answers_as_one_that_replays_them(changes):
     for steps in ([0, 4, 5, 5, 40], [39, 60]):
         np.testing.assert_array_equal(finish(kept.visiting(steps)), finish(replayed.visiting(steps)))
     np.testing.assert_array_equal(kept.state(7), replayed.state(7))
+
+
+def test_the_health_axes_hold_still_among_rates_that_learn():
+    show = shown("moons")
+    layouts = [ask(show, "health", rate=rate)["views"]["health"]["layout"] for rate in (0.003, 0.03, 0.1)]
+    assert layouts[0] == layouts[1] == layouts[2]
