@@ -141,7 +141,9 @@ export class Player {
   }
 
   draw(frame) {
-    for (const slot of this.slots) slot.show(frame, this.figures.get(slot.view.name));
+    // Words come last: after a change of text, setting a canvas's font would lay the page out an extra time.
+    const shown = this.slots.filter((slot) => slot.show(frame, this.figures.get(slot.view.name)));
+    for (const slot of shown) slot.write(frame);
   }
 
   preview(frame) {

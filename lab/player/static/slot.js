@@ -75,11 +75,17 @@ export class Slot {
     this.chart.root.classList.toggle("lab-clickable", view.clickable);
   }
 
+  // Returns whether the frame has this slot's view.
   show(frame, figure) {
     const drawing = frame.batch.views[this.view.name];
-    if (!drawing || !figure) return;
+    if (!drawing || !figure) return false;
     this.drawWith(figure.board);
     this.chart.show(this.view.name, figure, drawing, frame);
+    return true;
+  }
+
+  write(frame) {
+    const drawing = frame.batch.views[this.view.name];
     this.caption.hidden = !drawing.captions;
     setText(this.caption, drawing.captions?.[frame.index] ?? "");
     setText(this.notice, drawing.notices?.[frame.index] ?? "");
