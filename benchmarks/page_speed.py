@@ -222,7 +222,7 @@ def first_pictures(browser: Browser, url: str, rounds: int = 5) -> None:
             "Playground": (url, PLAYER),
             "A lesson": (f"{url}/lessons?lesson=overshoot", PLAYER),
             "Compare": (f"{url}/compare", PLAYER),
-            "Data": (f"{url}/data", "[data-testid=stDataFrame]"),
+            "Data": (f"{url}/data", ".main-svg"),
         }
         waits = [[first_chart(browser, *sign) for sign in signs.values()] for _ in range(1 + rounds)][1:]
     baseline = statistics.median(one[0] for one in waits)

@@ -94,7 +94,9 @@ class HealthPanel(Panel):
         layout = {}
         for name, (axes, _, _) in CHARTS.items():
             values = np.array([getattr(self.known[int(step)], name) for step in steps]).T
-            heights, layout[f"yaxis{axes}"] = _shares(values) if name == "idle" else _decades(values, self.is_preview)
+            heights, layout[f"yaxis{axes}"] = (
+                _shares(values) if name == "idle" else _decades(values, self.is_preview)
+            )
             for layer, (line, height) in enumerate(zip(values, heights.astype(np.float32), strict=True)):
                 look = {"kind": "line", "axes": axes, "color": self.colors[layer], "width": 1.8, "dot": True}
                 marks.append(
