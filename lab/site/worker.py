@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from .contents import LESSON_FOLDER, MANIFEST, Contents, SiteSession
 from .pages import laid_out
 from .visit import Visit, for_a_turn
 
+# A panel draws a reply's frames in one piece, while the visitor's next action waits. Here another request is cheap.
+MOST_FRAMES = 15
 ROOT = Path(__file__).parents[2]
 
 
@@ -30,7 +33,8 @@ class Worker:
         message, visit = json.loads(text), self.visit
         if message["type"] == "frames":
             if show := visit.stage.show_numbered(message["show"]):
-                self.replies[message["id"]] = show.reply(FrameRequest.from_query(message["request"]))
+                asked = FrameRequest.from_query(message["request"])
+                self.replies[message["id"]] = show.reply(replace(asked, count=min(asked.count, MOST_FRAMES)))
             else:
                 self.post(type="frames", id=message["id"])
         elif message["type"] == "cancel":

@@ -10,7 +10,7 @@ from engine.stored import links
 from lab.player.wire import unpack
 from lab.site.contents import Contents, SiteSession, StoredTable
 from lab.site.visit import Visit
-from lab.site.worker import Worker
+from lab.site.worker import MOST_FRAMES, Worker
 
 ROWS = Dataset.from_arrays([[x, x % 3] for x in range(30)], [2 * x + x % 4 for x in range(30)])
 OWN = Experiment(Upload("**own**.csv", "ab", (ROWS.target,), "regression"), Settings(steps=20))
@@ -127,6 +127,8 @@ def test_frames_come_for_the_show_on_screen_alone():
     assert tab.frames is None
     tab.send(type="frames", id=2, show=tab.player["show"], request={"step": 30})
     assert unpack(tab.frames)["steps"] == [30]
+    tab.send(type="frames", id=3, show=tab.player["show"], request={"step": 0, "count": 90})
+    assert unpack(tab.frames)["steps"] == list(range(1, MOST_FRAMES + 1))
 
 
 def test_a_link_hides_what_it_hides_in_the_app():
