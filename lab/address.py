@@ -16,7 +16,7 @@ from engine.experiment import subject
 from engine.races import LINEUPS
 from engine.stored import links
 
-from . import presentation, threshold_link
+from . import long_starts, presentation, threshold_link
 from .presentation import Query
 from .session import Session
 
@@ -79,7 +79,8 @@ def to_experiment(session: Session, query: Query, target: Experiment) -> dict[st
     race = work.get("race")
     keeps_race = race in LINEUPS or experiment(session, query).source == target.source
     kept = {"race": race} if race and keeps_race else {}
-    return links.to_query(target) | kept | _threshold_for(work, target) | presentation.part_of(query)
+    own = long_starts.shortened(session, links.to_query(target))
+    return own | kept | _threshold_for(work, target) | presentation.part_of(query)
 
 
 def with_experiment(query: Query, target: Experiment) -> dict[str, str]:
@@ -118,7 +119,9 @@ def _parsed(query: tuple[tuple[str, str], ...]) -> tuple[Experiment, list[InputE
 
 def _fitted(session: Session, query: Query) -> tuple[Experiment, list[InputError]]:
     """Some parameters can be judged only against the table. An upload's may not be here yet, so it keeps them."""
+    query, lost = long_starts.spelled_out(session, query)
     found, faults = _parsed(tuple(query.items()))
+    faults = [*lost, *faults]
     if not isinstance(source := found.source, BuiltIn):
         return found, faults
     fitting = replace(source, left_out=(), gaps=(), drop_repeats=False)

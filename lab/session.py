@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, TypeVar
 
+from cachetools import LRUCache
+
 import engine
 from engine import BuiltIn, Dataset, Experiment, InputError, ReadOptions, Run, Upload
 from engine.data.dataset import KEPT_BYTES, KEPT_PREPARATIONS
@@ -32,6 +34,7 @@ Result = TypeVar("Result")
 
 # A table of numbers as text is then held four times: as bytes, as read, as a dataset and as scaled arrays.
 FILE_GROWTH = 4
+KEPT_STARTS = 3
 
 
 class MissingFile(InputError):
@@ -48,6 +51,7 @@ class Session:
     cache: Cache = field(default_factory=lambda: Cache(budgets.VISITOR_BYTES))
     files: Files = field(default_factory=Files)
     second_files: dict[SecondUse, SecondFile] = field(default_factory=dict)
+    starts: LRUCache[str, str] = field(default_factory=lambda: LRUCache(KEPT_STARTS))  # see long_starts.py
     memory: Memory = field(default_factory=Memory)  # a server's sessions share one
     lesson_folder: Path | None = None  # a teacher's lessons, served beside the built-in ones
     lessons: dict[str, Lesson] = field(default_factory=dict)  # opened from files, by slug

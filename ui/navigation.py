@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from lab import long_starts
 from lab.address import PAGES
 
 from .text import plain
@@ -24,7 +25,7 @@ def page(name: str) -> st.Page:
 
 def go(name: str, query: Mapping[str, str]) -> None:
     """Open a page with this query, usually from `state.query_for`."""
-    st.switch_page(page(name), query_params=dict(query))
+    st.switch_page(page(name), query_params=long_starts.shortened(visitor(), query))
 
 
 def address() -> str:

@@ -9,7 +9,7 @@ import streamlit as st
 from engine import Experiment, Upload
 from engine.experiment import needed
 from engine.stored import saved
-from lab import threshold_link
+from lab import long_starts, threshold_link
 from lab.exports.names import file_name
 from lab.sharing import is_loopback, link_form, query_of
 
@@ -38,12 +38,15 @@ def _dialog(experiments: Sequence[Experiment], is_race: bool) -> None:
 
 
 def _link(experiments: Sequence[Experiment], is_race: bool) -> None:
+    if not long_starts.fits(query := query_of(experiments, is_race)):
+        st.info(t("sharing.link.too_long"), icon=":material/link_off:")
+        return
     address, source = navigation.address(), experiments[0].source
     if isinstance(source, Upload):
         st.markdown(t("sharing.link.no_data_upload", file=source.file))
     else:
         st.markdown(t("sharing.link.about_race" if is_race else "sharing.link.about"))
-    form = link_form(address, query_of(experiments, is_race), state.query(), language())
+    form = link_form(address, query, state.query(), language())
     components.mount("link", "share-link", form)
     if not is_race:
         teachers.offer_starter(experiments[0])

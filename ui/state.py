@@ -10,7 +10,7 @@ import streamlit as st
 
 import lab.presentation
 from engine import Experiment, InputError, Message, Run
-from lab import address, edits
+from lab import address, edits, long_starts
 from lab.controls.fields import edited, labelled
 from lab.session import MissingFile
 
@@ -26,7 +26,8 @@ def write(parameters: Mapping[str, str | None]) -> None:
     """The one place that changes the URL. None removes a parameter."""
     if visitor().page == "lessons":
         parameters = {**parameters, **address.way_back(visitor())}
-    st.query_params.from_dict({name: value for name, value in parameters.items() if value is not None})
+    given = {name: value for name, value in parameters.items() if value is not None}
+    st.query_params.from_dict(long_starts.shortened(visitor(), given))
     address.arrive(visitor(), visitor().page, query())
 
 

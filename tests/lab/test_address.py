@@ -2,9 +2,9 @@
 
 import pytest
 
-from engine import Experiment, InputError
+from engine import Dense, Experiment, InputError
 from engine.stored import links
-from lab import address, edits, presentation, race, sharing, threshold_link
+from lab import address, edits, long_starts, presentation, race, sharing, threshold_link
 from lab.session import Session
 from lab.threshold import Threshold
 
@@ -101,3 +101,18 @@ def test_an_edit_tells_of_first_weights_that_it_drops_and_refuses_what_cannot_ru
     assert news.code == "ui.start.cleared"
     with pytest.raises(InputError, match="steps"):
         edits.of_settings(session, started, steps=2_000_000)
+
+
+def test_first_weights_that_no_address_holds_stay_in_the_session(session):
+    wide = IRIS.changed(hidden=(Dense(64), Dense(64)))
+    given = wide.changed(start=session.run(wide.changed(seed=9)).weights(0))
+    link = address.to_experiment(session, {}, given)
+    assert len(str(link)) < 1000 and not long_starts.fits(links.to_query(given))
+    assert (address.experiment(session, link), address.problems(session, link)) == (given, [])
+
+    reloaded = Session()
+    assert address.experiment(reloaded, link) == wide
+    assert "saved file" in str(*address.problems(reloaded, link))
+
+    few = IRIS.changed(start=session.run(IRIS).weights(0))
+    assert address.experiment(reloaded, address.to_experiment(session, {}, few)) == few

@@ -18,10 +18,10 @@ def draw(experiment: Experiment) -> None:
     source = experiment.source
     if not isinstance(source, Upload):
         return
-    if (summary := summary_of(visitor(), source)) is None:
-        data_link(t("datapage.summary.link"))
-        return
     with st.container(key="upload-summary", gap="xsmall"):
+        if (summary := summary_of(visitor(), source)) is None:
+            data_link(t("datapage.summary.link"))
+            return
         if is_open := not state.is_hidden("dataset"):
             if summary.sheets:
                 correct = partial(file_changes.later, opening.change_reading)
