@@ -15,6 +15,8 @@ MOST_COLUMNS, MOST_LABELS = 10, 4
 # A term must explain this share of the target's variance, by this many standard errors. The bar is high because
 # the best of many terms always explains something.
 USEFUL, FAR_FROM_CHANCE = 0.015, 4.0
+# Twenty rows can never clear that bar. A term that explains this share of all that is left is no chance either.
+NEARLY_ALL = 0.9
 # Directions that are this much smaller than the largest are rounding.
 NO_DIRECTION = 1e-5
 ROWS_AN_INPUT = 3
@@ -37,8 +39,10 @@ def promising_terms(whole: Dataset, prepared: Prepared) -> Work[tuple[Derived, .
         for term, columns in terms.items():
             new = _directions(columns, beyond=basis)
             pulls = new[:, :, None] * errors[:, None, :]
-            if (np.abs(pulls.sum(axis=0)) > FAR_FROM_CHANCE * np.sqrt(np.square(pulls).sum(axis=0))).any():
-                shares[term] = np.square(pulls.sum(axis=0)).sum() / np.square(y).sum()
+            explained = np.square(pulls.sum(axis=0))
+            is_sure = (explained > FAR_FROM_CHANCE**2 * np.square(pulls).sum(axis=0)).any()
+            if is_sure or explained.sum() > NEARLY_ALL * np.square(errors).sum():
+                shares[term] = explained.sum() / np.square(y).sum()
             yield len(chosen) / MOST_TERMS
         if max(shares.values(), default=0) < USEFUL:
             break

@@ -146,6 +146,12 @@ def test_life_expectancy_follows_the_log_of_income():
     assert diagnosis.fix.derived == (engine.Derived("log", "gdp_per_person"),)
 
 
+def test_twenty_rows_of_a_parabola_are_given_a_square_and_not_a_network():
+    x = np.arange(20.0)
+    diagnosis = engine.diagnose(engine.train(dataset(1 + x**2, x=x), Settings()))
+    assert (diagnosis.fix.derived, diagnosis.fix.hidden) == ((engine.Derived("square", "x"),), ())
+
+
 def test_the_labs_nan_is_the_rate_first_and_the_log_second():
     diagnosis = engine.diagnose(engine.train(*lab("large_rate")))
     assert diagnosis.causes == ["rate_too_high", "log_of_zero"]
