@@ -1,7 +1,7 @@
 """A finished race as plain data: the runs in order, the winner, and why each of the others failed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine import Diagnosis, Experiment, Message, Run
 from engine.runs.scores import Score
@@ -39,9 +39,9 @@ class Results:
 
 
 def results_of(
-    session: Session, experiments: Sequence[Experiment], lineup: str | None = None
+    session: Session, experiments: Sequence[Experiment], lineup: str | None = None, with_causes: bool = True
 ) -> Work[Results]:
-    """`lineup` names the ready-made race, if it is one."""
+    """`lineup` names the ready-made race, if it is one. A teacher's link may leave the causes to the students."""
     runs, diagnoses = [session.run(one) for one in experiments], []
     for index, one in enumerate(experiments):
         shares = (0.8 * done / len(runs) for done in (index, index + 1))
@@ -53,6 +53,8 @@ def results_of(
         _row(index, names[index], found[index], diagnoses[index], runs[index] if by_epochs else None)
         for index in range(len(runs))
     ]
+    if not with_causes:
+        lined_up = [replace(row, cause=None) for row in lined_up]
     rows = sorted(lined_up, key=lambda row: row.rank)
     winner = rows[0] if found[rows[0].index].ending.is_healthy and len(rows) > 1 else None
     sentences = _headline(rows, winner, found, are_comparable(runs))

@@ -83,3 +83,9 @@ def test_runs_keep_their_own_batch_sizes_and_an_older_link_keeps_its_shared_one(
     assert race.read(query["race"], links.from_query(query)[0].settings, []) == [one.settings for one in runs]
     older = {"v": "1", "dataset": "iris", "batch_size": "16", "race": "learning_rate=0.1|learning_rate=1"}
     assert [one.batch_size for one in race.listed(older, links.from_query(older)[0].settings, [])] == [16, 16]
+
+
+def test_a_link_that_hides_the_diagnosis_names_no_cause():
+    results = finish(results_of(SESSION, lineup("rates", "lab_stock"), "rates", with_causes=False))
+    assert not any(row.cause for row in results.rows)
+    assert "not normalized" not in " ".join(map(str, results.sentences))

@@ -7,7 +7,7 @@ from engine.messages import format_number
 from lab.player import race_runs
 from lab.standings import Results, results_of
 
-from .. import card, jobs, player, race_link, sharing
+from .. import card, jobs, player, race_link, sharing, state
 from ..controls.rail import Frame
 from ..text import literal, say, t
 from ..visitors import visitor
@@ -38,7 +38,7 @@ def draw(run: Run, frame: Frame) -> None:
     results = None
     with frame.stage.container(key="card", border=True, gap="xsmall"):
         if ended:
-            work = results_of(visitor(), experiments, name)
+            work = results_of(visitor(), experiments, name, not state.is_hidden("diagnosis"))
             results = jobs.run_visibly(work, t("card.working"), ("standings", *experiments))
         if results:
             _ranking(results)
