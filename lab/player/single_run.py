@@ -49,9 +49,12 @@ def _rows(tracks: list[Track], ghost: Run | None, language: str, clickable: bool
             slot("chart.title.cost", costs, 1, True),
         ]
         return [[*tall, slot("chart.title.model", answers)], [slot("chart.title.weights", weights)]]
-    is_deep = track.run.settings.hidden
-    first = [diagram, *answers, HealthPanel(track, language)] if is_deep else [*answers, diagram]
-    main = slot("chart.title.model", [*first, by_hand, *ground], 1.55)
+    if track.run.settings.hidden:
+        # A slice through two of a network's many weights says little, and looks like a bowl whatever the rest is.
+        views = [diagram, *answers, HealthPanel(track, language), by_hand]
+    else:
+        views = [*answers, diagram, by_hand, *ground]
+    main = slot("chart.title.model", views, 1.55)
     return [[main, slot("chart.title.cost", costs), slot("chart.title.weights", weights, 0.9)]]
 
 
