@@ -252,7 +252,7 @@ def _best_moment(runs: Sequence[Run]) -> Work[tuple[int, int]]:
         if run.settings.patience and run.validation:
             # Early stopping answers with the weights that did best on the validation rows.
             step = int(np.nan_to_num(run.validation.costs[: len(costs) + 1], nan=np.inf).argmin())
-        leapt = len(runs) > 1 and bool(costs.max() > OVERSHOOT * max(costs[0], run.baseline))
+        leapt = len(runs) > 1 and float(costs.max()) > OVERSHOOT * max(float(costs[0]), run.baseline)
         moments.append((leapt, costs[min(step, len(costs) - 1)], index, step))
     # A run that leapt may end lowest, but so far off that its frame would shrink the others' paths to a dot.
     return min(moments)[2:]
