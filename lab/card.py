@@ -62,7 +62,7 @@ def diagnosis_of(session: Session, experiment: Experiment) -> Work[Diagnosis]:
 
 def introduction(experiment: Experiment, has_controls: bool = True) -> Introduction:
     if not isinstance(source := experiment.source, BuiltIn):
-        return Introduction([], None)
+        return Introduction([Message("card.hint_hidden")], None)
     hint = Message("card.hint" if has_controls else "card.hint_hidden")
     return Introduction(
         [Message(f"datasets.{source.name}.teaches"), hint], Message(f"datasets.{source.name}.credit")

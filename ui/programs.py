@@ -21,11 +21,11 @@ run = engine.train(engine.Dataset.from_arrays(x, y), engine.from_model(model, op
 print(engine.diagnose(run))"""
 
 
-def _framework() -> str:
+def _framework(run: Run) -> str:
     chosen = st.segmented_control(
         t("downloads.framework"),
         list(PROGRAMS),
-        default="numpy",
+        default="keras" if run.settings.conventions == "keras" else "numpy",
         format_func={name: framework.name for name, framework in PROGRAMS.items()}.__getitem__,
         required=True,
         key="framework",
@@ -38,7 +38,7 @@ def _framework() -> str:
 def take_home(experiment: Experiment, run: Run) -> None:
     st.markdown(t("downloads.about_program"))
     with st.container(horizontal=True, vertical_alignment="center"):
-        framework = _framework()
+        framework = _framework(run)
         name = file_name(experiment.source, f"-{framework}.zip")
         make = partial(program_archive, run, framework, language())
         saving.button(plain("downloads.program"), "download-program", name, make, primary=True)
@@ -46,11 +46,13 @@ def take_home(experiment: Experiment, run: Run) -> None:
 
 
 def fix_in_code(failed: Experiment, card: Card) -> None:
-    assert card.fix is not None
+    assert card.fix is not None and card.fix_message is not None
+    st.markdown(say(card.fix_message))
     if card.fix_parts:
         st.markdown("\n".join(f"- {say(message)}" for message in card.fix_parts))
     st.markdown(t("downloads.about_difference"))
-    lines = difference(visitor().run(failed), visitor().run(card.fix.target), _framework(), language())
+    run = visitor().run(failed)
+    lines = difference(run, visitor().run(card.fix.target), _framework(run), language())
     if lines:
         st.code("\n".join(lines), "diff", wrap_lines=True)
     else:

@@ -54,3 +54,7 @@ def test_accuracy_stands_beside_that_of_the_commonest_class():
     test, said = run.prepared.test, card_for("breast_cancer").sentences[1].values
     assert said["share"] == run.score(test).quality
     assert said["guessed"] == max(test.actual.mean(), 1 - test.actual.mean())
+
+
+def test_the_card_is_not_empty_before_an_upload_is_played(upload):
+    assert "Play" in str(*card.introduction(upload).sentences)
