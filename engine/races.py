@@ -19,7 +19,8 @@ from .work import Work, part
 MOST_BATCHES, EPOCHS = 256, 20
 SMALL_BATCH, DECAY = 8, 0.3
 QUICK_SECONDS = 1.0
-DEEP_LAYERS = (Dense(8, "sigmoid"),) * 4
+DEEP = 3  # hidden layers
+SIGMOID_LAYERS, RELU_LAYERS = (Dense(8, "sigmoid"),) * 4, (Dense(24),) * 4
 
 
 def rates(data: Dataset, settings: Settings) -> Work[list[Settings]]:
@@ -65,10 +66,9 @@ def optimizers(data: Dataset, settings: Settings) -> Work[list[Settings]]:
 
 
 def initializations(data: Dataset, settings: Settings) -> Work[list[Settings]]:
-    """A linear model ends in the same place from any start, so it is given hidden layers."""
-    layered = replace(
-        settings.with_drawn_weights(), init="he", hidden=settings.hidden or (Dense(12), Dense(12))
-    )
+    """A shallow model learns from tiny and large weights alike, so it is replaced by a deep one."""
+    layers = settings.hidden if len(settings.hidden) >= DEEP else RELU_LAYERS
+    layered = replace(settings.with_drawn_weights(), init="he", hidden=layers)
     rate = yield from suggesting_rate(data, layered)
     return [layered.changed(init=init, learning_rate=rate) for init in ("zeros", "small", "normal", "he")]
 
@@ -115,7 +115,7 @@ def schedules(data: Dataset, settings: Settings) -> Work[list[Settings]]:
 
 def batch_norm(data: Dataset, settings: Settings) -> Work[list[Settings]]:
     """It matters in deep networks, so a shallower model is replaced. The rate suits the run without it."""
-    layers = settings.hidden if len(settings.hidden) >= len(DEEP_LAYERS) - 1 else DEEP_LAYERS
+    layers = settings.hidden if len(settings.hidden) >= DEEP else SIGMOID_LAYERS
     without, normed = (
         settings.changed(hidden=tuple(replace(layer, norm=norm) for layer in layers)).with_drawn_weights()
         for norm in ("none", "batch")
