@@ -143,20 +143,20 @@ class Blueprint:
             "start_norms": self.norms or None,
             "precision": dtype,
             "two_outputs": self.outputs == 2,
-            "conventions": self._conventions(),
+            "conventions": self._conventions(kind.framework),
             "normalization": "none",
             "test_fraction": 0,
         }
         return kind(**own | self.fields | changes)
 
-    def _conventions(self) -> str:
-        """Those that fit the most of the model's constants. The others are differences."""
+    def _conventions(self, own: str) -> str:
+        """Those that fit the most of the model's constants, or else its framework's own. The others are differences."""
 
         def misfits(convention: str) -> list[tuple[str, str, float, float]]:
             found = [(owner, name, value, ours[convention]) for owner, name, value, ours in self.constants]
             return [one for one in found if not math.isclose(one[2], one[3], rel_tol=1e-6)]
 
-        chosen = min(NORMS_OF, key=lambda convention: len(misfits(convention)))
+        chosen = min(NORMS_OF, key=lambda convention: (len(misfits(convention)), convention != own))
         for owner, name, value, ours in misfits(chosen):
             self.differs("constant", owner=owner, name=name, value=float(value), ours=ours)
         return chosen

@@ -181,3 +181,9 @@ def test_the_fix_is_worded_in_the_models_own_framework(keras):
         diagnosis = engine.diagnose(engine.train(data, engine.from_model(*arguments)))
         assert diagnosis.causes == ["rate_too_high"]
         assert f"{call}5.0)" in str(diagnosis) and f"{call}{diagnosis.fix.learning_rate})" in str(diagnosis)
+
+
+def test_a_keras_model_keeps_its_conventions_though_no_constant_tells(keras):
+    model = keras.Sequential([keras.Input((2,)), keras.layers.Dense(1)])
+    model.compile(keras.optimizers.SGD(0.01), "mse")
+    assert engine.from_model(model).conventions == "keras"
