@@ -169,3 +169,9 @@ def test_a_written_number_keeps_three_digits(value):
 def test_only_values_are_escaped_and_braces_in_them_stay():
     sentence = Message("data.repeated_name", column="{x}").sentence("en", lambda text: f"<{text}>")
     assert sentence.startswith("Two columns are named <{x}>.")
+
+
+def test_no_korean_particle_is_fixed_after_a_number_that_may_change():
+    """Which particle is right depends on how the number is read. A percentage always ends alike."""
+    fixed = re.compile(r"(?<!%)\}(을|를|이|가|은|는|와|과|로|으로)(?![가-힣(])")
+    assert [code for code, sentence in sentences("ko").items() if fixed.search(sentence)] == []

@@ -73,11 +73,6 @@ def edit(**changes: Any) -> bool:
     return _make(lambda: edits.of_settings(visitor(), experiment(), **changes), {})
 
 
-def edit_source(**changes: Any) -> bool:
-    """Change the data's parameters or columns."""
-    return _make(lambda: edits.of_source(visitor(), experiment(), **changes), {})
-
-
 def use_control(name: str, value: Any) -> bool:
     """Give one of lab/controls' controls a new value."""
     return _make(lambda: edited(visitor(), experiment(), name, value), {})

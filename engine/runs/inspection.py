@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.activations import Activation
 from ..core.layers import Layer, Linear
 from ..core.model import Model
 from ..core.network import Network
@@ -32,13 +31,6 @@ class Pass:
 def forward_pass(model: Model, parameters: np.ndarray, x: np.ndarray) -> list[Stage]:
     """As in a prediction. x is as in `Rows`, with its line of ones."""
     return _forward(Network(model, parameters), x)
-
-
-def hidden_outputs(model: Model, parameters: np.ndarray, x: np.ndarray) -> list[np.ndarray]:
-    """[runs x] units x rows for each hidden layer."""
-    return [
-        stage.output for stage in forward_pass(model, parameters, x) if isinstance(stage.layer, Activation)
-    ]
 
 
 def training_pass(model: Model, parameters: np.ndarray, batch: Batch, share: float = 1.0) -> Pass:
