@@ -11,6 +11,7 @@ from engine.work import Work
 
 from .badges import Badge, badge_of
 from .built_in_names import with_names
+from .cache import Cache
 from .session import Session
 from .units import Unit
 
@@ -56,16 +57,22 @@ class Introduction:
 
 def diagnosis_of(session: Session, experiment: Experiment) -> Work[Diagnosis]:
     """Made once for everybody who runs this experiment."""
-    work = diagnosing(session.run(experiment))
-    return session.cache_for(experiment.source).remembering(("diagnosis", experiment), work)
+    return diagnosis_in(session.cache_for(experiment.source), experiment, session.run(experiment))
 
 
-def introduction(experiment: Experiment, has_controls: bool = True) -> Introduction:
-    if not isinstance(source := experiment.source, BuiltIn):
-        return Introduction([Message("card.hint_hidden")], None)
-    hint = Message("card.hint" if has_controls else "card.hint_hidden")
+def diagnosis_in(cache: Cache, experiment: Experiment, run: Run) -> Work[Diagnosis]:
+    return cache.remembering(("diagnosis", experiment), diagnosing(run))
+
+
+def introduction(experiment: Experiment, has_controls: bool = True, has_ended: bool = False) -> Introduction:
+    """It stays after the end where a link hides the diagnosis."""
+    source = experiment.source
+    invites = has_controls and isinstance(source, BuiltIn)
+    hints = [] if has_ended else [Message("card.hint" if invites else "card.hint_hidden")]
+    if not isinstance(source, BuiltIn):
+        return Introduction(hints, None)
     return Introduction(
-        [Message(f"datasets.{source.name}.teaches"), hint], Message(f"datasets.{source.name}.credit")
+        [Message(f"datasets.{source.name}.teaches"), *hints], Message(f"datasets.{source.name}.credit")
     )
 
 

@@ -9,10 +9,8 @@ from engine.standings import Standing, are_comparable, standings
 from engine.work import Work, part
 
 from .badges import Badge, badge_of
-from .card import diagnosis_of
-from .player.clock import Clock
-from .race_labels import labels
-from .session import Session
+from .card import diagnosis_in
+from .player.show import Show
 from .units import shared_unit
 
 
@@ -39,16 +37,16 @@ class Results:
 
 
 def results_of(
-    session: Session, experiments: Sequence[Experiment], lineup: str | None = None, with_causes: bool = True
+    show: Show, experiments: Sequence[Experiment], lineup: str | None = None, with_causes: bool = True
 ) -> Work[Results]:
     """`lineup` names the ready-made race, if it is one. A teacher's link may leave the causes to the students."""
-    runs, diagnoses = [session.run(one) for one in experiments], []
-    for index, one in enumerate(experiments):
+    runs, diagnoses = show.runs, []
+    for index, (one, run) in enumerate(zip(experiments, runs, strict=True)):
         shares = (0.8 * done / len(runs) for done in (index, index + 1))
-        diagnoses.append((yield from part(diagnosis_of(session, one), *shares)))
-    work = session.cache_for(experiments[0].source).remembering(("standings", *experiments), standings(runs))
+        diagnoses.append((yield from part(diagnosis_in(show.cache, one, run), *shares)))
+    work = show.cache.remembering(("standings", *experiments), standings(runs))
     found = yield from part(work, 0.8, 1)
-    by_epochs, names = Clock(runs).by_epochs, labels(runs, session.language)
+    by_epochs, names = show.clock.by_epochs, [track.label for track in show.tracks]
     lined_up = [
         _row(index, names[index], found[index], diagnoses[index], runs[index] if by_epochs else None)
         for index in range(len(runs))

@@ -43,6 +43,6 @@ with frame.stage:
                 verdict = card.draw(experiment, playground.KEY, landscape_view.is_open())
             else:
                 verdict = None
-                card.introduce(experiment)
+                card.introduce(experiment, ended)
 with frame.aside:
     card.announce(verdict.badge.label if verdict else None)

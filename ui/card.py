@@ -21,8 +21,8 @@ def badge(shown: Badge) -> str:
     return f":{shown.colour}-badge[:material/{shown.icon}: {say(shown.label)}]"
 
 
-def introduce(experiment: Experiment) -> None:
-    introduction = card.introduction(experiment, "hide" not in st.query_params)
+def introduce(experiment: Experiment, has_ended: bool) -> None:
+    introduction = card.introduction(experiment, "hide" not in st.query_params, has_ended)
     with st.container(horizontal=True):
         with st.container(gap="xsmall"):
             for sentence in introduction.sentences:

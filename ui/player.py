@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from lab import presentation
 from lab.player.events import Cue, still_counts
 from lab.player.scene import PROJECTOR_SCALE, fingerprint, next_cue, scene
 from lab.player.show import Show
@@ -16,6 +17,8 @@ from .text import plain
 from .visitors import visitor
 
 Handler = Callable[[dict[str, Any]], Any]
+# Pixels for one more line on the page, such as a teacher's task.
+LINE = 58
 
 
 def draw(
@@ -48,6 +51,7 @@ def draw(
         if event.get("type") in handlers and still_counts(event, name):
             handlers[event["type"]](event)
 
+    reserve += LINE * bool(presentation.task(state.query()))
     told = scene(
         show,
         identity,

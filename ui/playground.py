@@ -5,7 +5,6 @@ from typing import Any
 import streamlit as st
 
 from engine import Experiment, InputError, Message
-from lab import presentation
 from lab.controls import rate
 from lab.player import events, ghosts, single_run
 from lab.session import family
@@ -15,8 +14,8 @@ from .text import t
 from .visitors import visitor
 
 KEY = "player"
-# Pixels of the window that the player leaves to the header and the card, and to a teacher's task or the twin's line.
-RESERVE, PROJECTOR_RESERVE, LINE = 200, 215, 58
+# Pixels of the window that the player leaves to the header and the card.
+RESERVE, PROJECTOR_RESERVE = 200, 215
 
 
 def play(experiment: Experiment) -> bool:
@@ -40,8 +39,7 @@ def play(experiment: Experiment) -> bool:
 
 
 def _reserve() -> int:
-    lines = bool(presentation.task(state.query())) + landscape_view.is_open()
-    return (PROJECTOR_RESERVE if state.is_projector() else RESERVE) + LINE * lines
+    return (PROJECTOR_RESERVE if state.is_projector() else RESERVE) + player.LINE * landscape_view.is_open()
 
 
 def _react(event: dict[str, Any]) -> None:

@@ -53,7 +53,7 @@ def _rows(tracks: list[Track], ghost: Run | None, language: str, clickable: bool
         # A slice through two of a network's many weights says little, and looks like a bowl whatever the rest is.
         views = [diagram, *answers, HealthPanel(track, language), by_hand]
     else:
-        views = [*answers, diagram, by_hand, *ground]
+        views = [*answers, diagram, by_hand, *ground[:1]]  # The slice, without its 3-D view.
     main = slot("chart.title.model", views, 1.55)
     return [[main, slot("chart.title.cost", costs), slot("chart.title.weights", weights, 0.9)]]
 

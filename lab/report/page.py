@@ -11,13 +11,13 @@ from pathlib import Path
 from string import Template
 
 from engine import BuiltIn, Experiment
-from engine.diagnosis import diagnosing
 from engine.work import Work, part
 
-from ..card import card_of
+from ..card import card_of, diagnosis_in
 from ..player.assets import assets
 from ..player.show import Show
 from ..presentation import Query
+from ..standings import results_of
 from .markup import joined, tag
 from .recording import Recording, recording
 from .sections import Sections
@@ -45,13 +45,16 @@ def report(experiments: Sequence[Experiment], show: Show, wishes: Wishes) -> Wor
     cards = []
     for index, (experiment, run) in enumerate(zip(experiments, show.runs, strict=True)):
         if wishes.with_diagnosis:
-            work = show.cache.remembering(("diagnosis", experiment), diagnosing(run))
+            work = diagnosis_in(show.cache, experiment, run)
             done = [0.7 + 0.3 * count / len(experiments) for count in (index, index + 1)]
             diagnosis = yield from part(work, *done)
             cards.append(card_of(experiment, run, diagnosis, side_by_side=len(experiments) > 1))
 
     parts = Sections(source, show.runs, [track.label for track in show.tracks], show.language)
     thresholds = yield from part(parts.thresholds(wishes.threshold), 1, 1)
+    results = None
+    if parts.is_race:
+        results = yield from part(results_of(show, experiments, with_causes=False), 1, 1)
     written = [
         parts.section(name, tag("p", text, kind="written"))
         for name, text in (("assignment", wishes.assignment), ("notes", wishes.notes))
@@ -67,6 +70,7 @@ def report(experiments: Sequence[Experiment], show: Show, wishes: Wishes) -> Wor
         "no_script": parts.words("no_script"),
         "thinned": parts.words("thinned", count=len(recorded.steps)) if is_thinned else "",
         "written": joined(written),
+        "ranking": parts.ranking(results) if results else "",
         "diagnoses": parts.diagnoses(cards, with_rows) if cards else "",
         "scores": joined([parts.scores(), thresholds]),
         "data": parts.data(with_rows),

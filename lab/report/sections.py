@@ -19,6 +19,7 @@ from .. import threshold, threshold_link
 from ..built_in_names import Name
 from ..card import Card
 from ..presentation import Query
+from ..standings import Results
 from .markup import joined, table, tag
 
 MOST_COLUMNS = 40
@@ -46,6 +47,24 @@ class Sections:
 
     def section(self, name: str, *parts: str) -> Markup:
         return tag("section", tag("h2", self.words(name)), *parts, kind=name)
+
+    def ranking(self, results: Results) -> Markup:
+        def said(message: Message) -> str:
+            return message.sentence(self.language)
+
+        header = [self.say(f"compare.results.{name}") for name in ("run", "rank", "outcome", "cost")]
+        rows = [
+            [row.label, str(row.rank), said(row.badge.label), format_number(row.cost), said(row.arrival)]
+            for row in results.rows
+        ]
+        return tag(
+            "section",
+            tag("h2", self.say("compare.results.title")),
+            tag("p", " ".join(map(said, results.sentences)).replace("**", "")),
+            table([*header, said(results.arrival_title)], rows),
+            tag("p", said(results.about), kind="quiet"),
+            kind="ranking",
+        )
 
     def diagnoses(self, cards: Sequence[Card], with_rows: bool) -> Markup:
         """Of a cause that quotes a row, a private report has only the heading."""

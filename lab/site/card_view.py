@@ -19,7 +19,7 @@ def _badge(visit: Visit, shown: Badge) -> Node:
 
 
 def introduction(visit: Visit, experiment: Experiment) -> Content:
-    shown = card.introduction(experiment, "hide" not in visit.query)
+    shown = card.introduction(experiment, "hide" not in visit.query, visit.stage.has_ended)
     own = [Message("site.table", file=source.file)] if isinstance(source := experiment.source, Upload) else []
     return frame(
         [node("p", visit.say(sentence)) for sentence in (*own, *shown.sentences)],

@@ -56,5 +56,7 @@ def test_accuracy_stands_beside_that_of_the_commonest_class():
     assert said["guessed"] == max(test.actual.mean(), 1 - test.actual.mean())
 
 
-def test_the_card_is_not_empty_before_an_upload_is_played(upload):
-    assert "Play" in str(*card.introduction(upload).sentences)
+def test_the_card_asks_for_play_until_the_run_has_ended(upload):
+    for experiment in (upload, Experiment.starting("line")):
+        assert "Play" in str(card.introduction(experiment).sentences)
+        assert "Play" not in str(card.introduction(experiment, has_ended=True).sentences)

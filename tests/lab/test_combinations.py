@@ -26,6 +26,7 @@ from lab.player.show import FrameRequest
 from lab.player.wire import unpack
 from lab.report.page import Wishes, report
 
+SEEDS = range(int(os.environ["COMBINATIONS"])) if "COMBINATIONS" in os.environ else (0, 1, 2, 63, 207)
 NUMBERS = {
     "learning_rate": (1e-6, 0.01, 0.3, 3, 1000),
     "rate_changes": (((3, 0.5),), ((1, 1e-4), (9, 30))),
@@ -121,7 +122,7 @@ def said(part, language):
     return [sentence for one in inner for sentence in said(one, language)]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("COMBINATIONS", 5))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_every_screen_can_be_made(session, seed):
     pick = random.Random(seed)
     session.language = pick.choice(["en", "ko"])
@@ -145,7 +146,7 @@ def test_every_screen_can_be_made(session, seed):
     race = [replace(experiment, settings=one) for one in finish(LINEUPS[name](run.data, experiment.settings))]
     draw_every_panel(race_runs.show(session, race), pick)
     race = [experiment, pick.choice(race)]  # Each further run would need a diagnosis, which is the slow part.
-    results = finish(standings.results_of(session, race))
+    results = finish(standings.results_of(race_runs.show(session, race), race))
     assert len(results.rows) == len(race) and all(said(results, session.language))
 
     reported = (race, race_runs.show(session, race)) if seed % 2 else ([experiment], show)

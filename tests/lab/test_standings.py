@@ -7,6 +7,7 @@ from engine.races import LINEUPS
 from engine.stored import links
 from engine.work import finish
 from lab import race
+from lab.player import race_runs
 from lab.session import Session
 from lab.standings import results_of
 
@@ -21,8 +22,12 @@ def lineup(name, dataset, **changes):
     ]
 
 
+def ranked(experiments, name=None, **options):
+    return finish(results_of(race_runs.show(SESSION, experiments), experiments, name, **options))
+
+
 def raced(name, dataset, **changes):
-    results = finish(results_of(SESSION, lineup(name, dataset, **changes), name))
+    results = ranked(lineup(name, dataset, **changes), name)
     return results, " ".join(map(str, results.sentences))
 
 
@@ -72,7 +77,7 @@ def test_no_lineup_gives_batch_normalization_a_batch_of_one_row(name):
 
 def test_costs_of_different_kinds_are_ranked_by_a_score():
     line = Experiment.starting("line")
-    results = finish(results_of(SESSION, [line.changed(cost="absolute", steps=40), line]))
+    results = ranked([line.changed(cost="absolute", steps=40), line])
     assert results.rows[1].cost < results.rows[0].cost and results.winner.index == 1
     assert "cannot be compared" in str(results.about)
 
@@ -86,6 +91,12 @@ def test_runs_keep_their_own_batch_sizes_and_an_older_link_keeps_its_shared_one(
 
 
 def test_a_link_that_hides_the_diagnosis_names_no_cause():
-    results = finish(results_of(SESSION, lineup("rates", "lab_stock"), "rates", with_causes=False))
+    results = ranked(lineup("rates", "lab_stock"), "rates", with_causes=False)
     assert not any(row.cause for row in results.rows)
     assert "not normalized" not in " ".join(map(str, results.sentences))
+
+
+def test_the_race_of_first_weights_is_deep_enough_for_them_to_matter():
+    results, _ = raced("initializations", "circles")
+    assert results.winner.label == "He"
+    assert all(row.cause for row in results.rows if row.index < 2)

@@ -38,7 +38,7 @@ def draw(run: Run, frame: Frame) -> None:
     results = None
     with frame.stage.container(key="card", border=True, gap="xsmall"):
         if ended:
-            work = results_of(visitor(), experiments, name, not state.is_hidden("diagnosis"))
+            work = results_of(show, experiments, name, not state.is_hidden("diagnosis"))
             results = jobs.run_visibly(work, t("card.working"), ("standings", *experiments))
         if results:
             _ranking(results)

@@ -123,3 +123,9 @@ def test_thinning_keeps_a_spike_and_both_ends(length, bucket, place):
     costs, spike = np.ones(length), round(place * (length - 1))
     costs[spike] = 9
     assert {0, spike, length - 1} <= set(thinned(costs, bucket).tolist())
+
+
+@pytest.mark.parametrize("name", STARTING_SETTINGS)
+def test_no_starting_picture_has_more_than_five_tabs(name):
+    rows = single_run.show(session, engine.Experiment.starting(name)).rows
+    assert max(len(slot.panels) for row in rows for slot in row) <= 5

@@ -68,6 +68,8 @@ def test_a_race_keeps_every_blow_up_and_marks_what_differs(session):
         assert set(range(run.diverged_at - 3, run.diverged_at + 2)) <= set(steps)
     page = finish(report(race, show, Wishes())).decode()
     assert page.count("<mark>") == 3 and page.count('class="card red"') == 2
+    winner = show.tracks[0].label
+    assert f"The winner is {winner}," in page and f"<th>{winner}</th><td>1</td><td>Converged</td>" in page
 
 
 def test_users_names_stay_text(session, upload):
