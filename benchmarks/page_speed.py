@@ -251,6 +251,8 @@ def playing(browser: Browser, url: str) -> None:
 def tables(browser: Browser, url: str) -> None:
     page = fresh_page(browser)
     page.goto(f"{url}/?dataset=wine")
+    expect(player(page)).to_be_visible()
+    settle(page)
     pages(page, "Wine")
     with large_table() as table:
         report("100,000 x 50: upload, until its chart", [time_upload(page, table)])
