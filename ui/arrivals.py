@@ -7,8 +7,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from . import internals
 
-# After its last byte, the browser still has to tell the page of the file.
-HANDOVER_SECONDS = 2
+# After its last byte, the browser still has to tell the page of the file, which takes seconds on a slow line.
+HANDOVER_SECONDS = 10
 
 _AWAITED_UNTIL: dict[tuple[str, str], float] = {}
 
