@@ -121,8 +121,9 @@ def _beside_guessing(run: Run, diagnosis: Diagnosis, unit: Unit) -> list[Message
     ended, prepared = diagnosis.ending, run.prepared
     if ended.outcome == "diverged":
         return []
+    by_cost = unit.applied_to(Message("outcome.guessing.cost", baseline=ended.baseline, unit=unit.name))
     if not run.data.classes:
-        return [unit.applied_to(Message("outcome.guessing.cost", baseline=ended.baseline, unit=unit.name))]
+        return [by_cost]
     rows, commonest = prepared.test or prepared.train, commonest_class(prepared)
     score, guessed = run.score(rows), guessing_accuracy(prepared, rows)
     code = "outcome.guessing.test" if prepared.test else "outcome.guessing.training"
@@ -138,4 +139,5 @@ def _beside_guessing(run: Run, diagnosis: Diagnosis, unit: Unit) -> list[Message
     if len(run.data.classes) == 2 and LOPSIDED <= guessed < 1:
         found = float((score.answers[rare] != commonest).mean())
         said.append(Message("outcome.guessing.rare", share=found, label=str(run.data.classes[1 - commonest])))
-    return said
+    # The badge goes by the cost, while a few test rows can favour the model by luck.
+    return [by_cost, *said] if ended.word == "guessing" else said
