@@ -65,4 +65,4 @@ def test_the_card_asks_for_play_until_the_run_has_ended(upload):
 def test_a_badge_that_goes_by_the_cost_shows_the_cost_of_guessing_beside_a_lucky_score():
     shown = card_for("xor", hidden=())
     assert str(shown.badge.label) == "No better than guessing"
-    assert "costs 0.693" in " ".join(map(str, shown.sentences))
+    assert "costs 0.692 (cross-entropy)" in " ".join(map(str, shown.sentences))
