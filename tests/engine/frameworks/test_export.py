@@ -157,9 +157,11 @@ def test_an_exported_model_comes_back_to_the_same_settings(framework, tmp_path):
             "l2",
             "clip_norm",
             "precision",
-            "conventions",
         ):
             assert getattr(back, name) == getattr(own, name), name
+        # Where no constant depends on them, a model keeps its own framework's conventions.
+        has_constants = run.model.norm_kinds or run.rule.optimizer.reach is None
+        assert back.conventions == (own.conventions if has_constants else framework)
         assert back.momentum == own.momentum or not run.rule.optimizer.uses_momentum
         again = engine.Run(
             run.data, replace(own.with_drawn_weights(), start=back.start, start_norms=back.start_norms)
