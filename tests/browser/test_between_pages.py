@@ -92,7 +92,10 @@ def test_opening_a_file_can_be_stopped(server, page):
     page.goto(f"{server.url}/?dataset=iris")
     expect(player(page)).to_be_visible()
     settle(page)
-    upload(page, "large.csv", table("apples", 900_000))
+    # Plain numbers can be open before the click lands. These take seconds to read.
+    prices = "".join(f"-1.{row:03},50 €;" * 5 + f"{row},50 €\n" for row in range(1000))
+    upload(page, "large.csv", ("a;b;c;d;e;price\n" + prices * 280).encode())
+    page.wait_for_function("document.querySelector('.st-key-stop-task button')")
     press(page, "Stop")
     expect(page.get_by_test_id("stSpinner")).to_have_count(0)
     settle(page)
