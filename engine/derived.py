@@ -44,6 +44,10 @@ class Derived(Checked):
     def name(self) -> str:
         return self.written(*self.columns)
 
+    def is_same(self, other: "Derived") -> bool:
+        """a×b is b×a."""
+        return self.kind == other.kind and sorted(self.columns) == sorted(other.columns)
+
     def written(self, *names: str) -> str:
         if self.kind in POWERS:
             return names[0] + _RAISED[POWERS[self.kind]]

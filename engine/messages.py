@@ -50,6 +50,10 @@ class Message:
 class InputError(Message, ValueError):
     """A table or setting that cannot be used. Divergence is never one: it is a result."""
 
+    def bare(self) -> Message:
+        """For keeping: its traceback would keep a half-read file alive."""
+        return Message(self.code, **self.values)
+
 
 @cache
 def sentences(language: str) -> Mapping[str, str]:

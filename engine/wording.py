@@ -10,6 +10,11 @@ from .settings import Dense, Settings, about
 DIGITS = 15
 
 
+def as_is(value: object) -> Message:
+    """A number, name or list, where a sentence is asked for."""
+    return Message("settings.words.plain", value=value)
+
+
 def describe_setting(name: str, value: Any) -> Message:
     """Such as "Optimizer → Adam"."""
     return Message(
@@ -26,8 +31,8 @@ def describe_value(name: str, value: Any) -> Message:
         return Message(f"ui.unset.{name}")
     if isinstance(value, tuple):
         entries = [_entry(name, entry) for entry in value]
-        return Message("settings.words.plain", value=entries) if entries else Message("settings.words.none")
-    return Message("settings.words.plain", value=_exact(value))
+        return as_is(entries) if entries else Message("settings.words.none")
+    return as_is(_exact(value))
 
 
 def describe_layer(layer: Dense) -> Message:

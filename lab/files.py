@@ -40,7 +40,7 @@ class UploadedFile:
         try:
             table = engine.read_table(io.BytesIO(self.content), options, **following)
         except InputError as problem:
-            self.unreadable = (use, options, like), Message(problem.code, **problem.values)
+            self.unreadable = (use, options, like), problem.bare()
             raise
         self.readings[use] = table, {(options, like), (table.options, like)}
         return table

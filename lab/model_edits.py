@@ -36,7 +36,7 @@ def resize(settings: Settings, event: Mapping[str, Any]) -> dict[str, Any]:
     """One unit more or fewer in `layer`, or with no `layer`, one layer more or fewer at the end."""
     asked, hidden = _Resize(event.get("by"), event.get("layer")), settings.hidden  # type: ignore[arg-type]
     if asked.layer is None:
-        return {"hidden": hidden[:-1] if asked.by < 0 else (*hidden, hidden[-1] if hidden else FIRST_LAYER)}
+        return {"hidden": hidden[:-1] if asked.by < 0 else with_another_layer(hidden)}
     return {
         "hidden": tuple(
             replace(layer, units=layer.units + asked.by) if index == asked.layer else layer
@@ -45,14 +45,14 @@ def resize(settings: Settings, event: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def with_another_layer(hidden: tuple[Dense, ...]) -> tuple[Dense, ...]:
+    return (*hidden, hidden[-1] if hidden else FIRST_LAYER)
+
+
 def switch_input(settings: Settings, event: Mapping[str, Any]) -> dict[str, Any]:
     term = Derived(event.get("kind"), event.get("column"), event.get("times"))  # type: ignore[arg-type]
-    others = tuple(one for one in settings.derived if not is_same(one, term))
+    others = tuple(one for one in settings.derived if not one.is_same(term))
     return {"derived": others if others != settings.derived else (*others, term)}
-
-
-def is_same(one: Derived, other: Derived) -> bool:
-    return one.kind == other.kind and sorted(one.columns) == sorted(other.columns)
 
 
 def usual_inputs(columns: Sequence[str]) -> list[Derived]:

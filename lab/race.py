@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from engine import Experiment, InputError, Settings
 from engine.races import LINEUPS
-from engine.stored import links
+from engine.stored import links, saved
 
 from . import presentation
 from .presentation import Query
 
-MOST_RUNS = 6
+MOST_RUNS = saved.MAX_RUNS  # so that any race can be saved
 # A line-up is another way to set a control, so it goes when a link hides that control.
 _VARIES = {"rates": "learning_rate", "normalizations": "normalization"}
 # These come from the link's own experiment, and so are the same for every run.

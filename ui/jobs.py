@@ -90,7 +90,7 @@ def call(action: Callable[[], Result]) -> Result:
     return run(whole(), heavy=True)
 
 
-def run_visibly(work: Work[Result], label: str, key: Hashable, heavy: bool = False) -> Result | None:
+def run_visibly(work: Work[Result], label: str, key: Hashable) -> Result | None:
     """Run in a page. Work that takes a while shows progress and a Stop button; stopped work gives None.
 
     Any other click also ends it, and the rerun after that click starts it again.
@@ -103,7 +103,7 @@ def run_visibly(work: Work[Result], label: str, key: Hashable, heavy: bool = Fal
                 t("ui.job.resume"), key=f"resume-{name}", on_click=st.session_state.pop, args=("stopped_job",)
             )
         return None
-    job, bar, due = Job(work, heavy), None, time.monotonic() + QUIET_SECONDS
+    job, bar, due = Job(work), None, time.monotonic() + QUIET_SECONDS
     for share in _progress(job):
         if time.monotonic() < due:
             continue

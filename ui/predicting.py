@@ -9,7 +9,7 @@ import streamlit as st
 from engine import Experiment, InputError, Message, ReadOptions, Run, Upload
 from lab import predicting, threshold_link
 from lab.built_in_names import Name, translated
-from lab.datapage import opening, second_files
+from lab.datapage import second_files
 from lab.exports.names import file_name
 from lab.exports.predictions import Predictions
 from lab.files import UploadedFile
@@ -109,7 +109,7 @@ def _uploaded_rows(experiment: Experiment, run: Run, cut: Threshold | None) -> N
         try:
             second_files.choose_rows_to_predict(visitor(), source, file, options)
         except InputError as problem:
-            st.session_state.predict_refusal = opening.bare(problem)
+            st.session_state.predict_refusal = problem.bare()
 
     def take(name: str, content: bytes) -> None:
         choose(UploadedFile(name, content), ReadOptions())
@@ -141,7 +141,7 @@ def _uploaded_rows(experiment: Experiment, run: Run, cut: Threshold | None) -> N
     try:
         predictions = found.table and Predictions.of(run, found.table, cut)
     except InputError as problem:
-        predictions, found = None, replace(found, problem=opening.bare(problem))
+        predictions, found = None, replace(found, problem=problem.bare())
     reading.choices(found, "predict", correct)
     if predictions:
         _answers(experiment, predictions, second_files.titled(found.file.name, found.options))

@@ -42,9 +42,7 @@ def receiver(
         try:
             visitor().expect_file(file.size)
         except InputError as problem:
-            refusal = Message(
-                "datapage.refused", file=file.name, problem=Message(problem.code, **problem.values)
-            )
+            refusal = Message("datapage.refused", file=file.name, problem=problem.bare())
             if at_once:
                 st.session_state[f"{count}-refusal"] = refusal
             else:

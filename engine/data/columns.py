@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..messages import InputError, Message
+from ..messages import Message
+from .inputs import measurable
 from .reading import read_numbers
 from .spelling import folded, respelled
 
@@ -16,8 +17,6 @@ Kind = Literal["numbers", "categories", "many_categories", "dates", "free_text",
 
 MAX_CATEGORIES = 200
 _MOST_SPELLINGS = 10 * MAX_CATEGORIES
-# Squares of anything larger overflow even float64, so no scaler could measure it.
-LARGEST_VALUE = 1e150
 _DATE = r"\s*(?:\d{4}[-/.]\s?\d{1,2}(?:[-/.]\s?\d{1,2})?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4})\.?(?:[ T].*)?"
 
 
@@ -76,12 +75,8 @@ def lookalikes(name: object, labels: Iterable[object]) -> list[Message]:
 
 
 def as_floats(column: pd.Series) -> np.ndarray:
-    """Gaps become NaN. Infinite values are refused: they would be mistaken for a run that blew up."""
-    values = column.to_numpy(np.float64, na_value=np.nan)
-    if (wild := np.abs(values) > LARGEST_VALUE).any():
-        row = int(wild.argmax())
-        raise InputError("data.infinite", column=column.name, row=row + 1, value=values[row])
-    return values
+    """Gaps become NaN."""
+    return measurable(str(column.name), column.to_numpy(np.float64, na_value=np.nan))
 
 
 def kind_of(column: pd.Series) -> Kind:

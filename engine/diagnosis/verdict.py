@@ -9,14 +9,12 @@ from . import causes
 from .case import Case
 from .findings import Cause, Diagnosis
 from .fixes import with_fix
-from .outcomes import judging
+from .outcomes import LITTLE_LEARNED, judging
 from .summary import summary
 from .tracing import trace
 
 # A healthy run with this R², or with this accuracy at this share of the baseline's cost, has plainly learned.
 PLAIN_FIT, PLAIN_ACCURACY, PLAIN_COST = 0.95, 0.93, 0.4
-# With this share of the baseline's cost left at the best rate, the model is at fault too.
-LITTLE_LEARNED = 0.9
 
 
 def diagnose(run: Run) -> Diagnosis:

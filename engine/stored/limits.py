@@ -15,15 +15,10 @@ MAX_WEIGHT_EDITS = 100
 MAX_BATCH_NUMBERS = 20_000_000  # rows a batch, times units
 
 
-def check_rate(rate: float, lowest: float) -> None:
-    if not lowest <= rate <= HIGHEST_RATE:
-        raise InputError("ui.limit.rate", value=rate, low=lowest, high=HIGHEST_RATE)
-
-
 def check_field(name: str, value: Any) -> None:
     """For a value that `Settings` has already accepted."""
-    if name == "learning_rate":
-        check_rate(value, LOWEST_RATE)
+    if name == "learning_rate" and not LOWEST_RATE <= value <= HIGHEST_RATE:
+        raise InputError("ui.limit.rate", value=value, low=LOWEST_RATE, high=HIGHEST_RATE)
     if name == "steps" and value > MAX_STEPS:
         raise InputError("settings.less_than_equal", name=name, value=value, bound=MAX_STEPS)
     if name == "hidden" and (len(value) > MAX_LAYERS or any(layer.units > MAX_UNITS for layer in value)):

@@ -82,10 +82,11 @@ class RowByRow(Picture):
     code = "rows"
 
     def figure(self) -> Figure:
+        tables = {"training": self.run.data, "test": self.run.data.test or self.run.data}
         names = [
-            self.markup(f"chart.picture.{part}_row", number=int(at) + 1)
+            self.markup(f"chart.picture.{part}_row", number=number)
             for part, rows in self.parts
-            for at in rows.positions
+            for number in tables[part].row_numbers[rows.positions].tolist()
         ]
         heads = {
             0.5: self.markup("chart.picture.actual_value"),

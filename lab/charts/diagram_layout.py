@@ -6,7 +6,7 @@ import numpy as np
 
 from engine import Derived, Run
 
-from ..model_edits import is_same, usual_inputs
+from ..model_edits import usual_inputs
 
 MOST_UNITS = 10
 FOLDED_UNITS = 7
@@ -55,7 +55,7 @@ def _inputs(run: Run, count: int) -> list[Tile]:
     derived = [Tile(0, unit, term) for unit, (term, _) in enumerate(encoder.recipes, len(plain))]
     if len(plain) <= 2 and not encoder.categories:
         usual = [
-            next((tile for tile in derived if tile.term and is_same(tile.term, term)), Tile(0, None, term))
+            next((tile for tile in derived if tile.term and tile.term.is_same(term)), Tile(0, None, term))
             for term in usual_inputs(list(encoder.fillers))
         ]
         if len(offered := plain + usual + [tile for tile in derived if tile not in usual]) <= MOST_UNITS:

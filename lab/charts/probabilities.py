@@ -47,7 +47,7 @@ class Probabilities(Panel):
         for band, index in enumerate((1 - self.sought, self.sought)):
             shown = np.flatnonzero(is_sought == band)[:MOST_POINTS]
             place = {"x": PerFrame(chances[:, shown]), "y": heights[shown], "name": self.labels[band]}
-            marks.append({"kind": "points", "symbol": "dot", "color": style.series_color(index)} | place)
+            marks.append({"kind": "points", "symbol": "dot", "color": style.TWO_CLASSES[index]} | place)
         line = {"x": [self.threshold] * 2, "y": [-0.5, 1.4], "dash": style.DASHES["dash"], "width": 2}
         label: Mark = {"x": [self.threshold], "y": [1.5], "text": [self.words("lessons.control.threshold")]}
         label["align"] = "left" if self.threshold < 0.5 else "right"

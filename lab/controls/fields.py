@@ -10,11 +10,11 @@ from engine.derived import POWERS
 from engine.messages import sentences
 from engine.settings import about
 from engine.stored import limits
-from engine.wording import describe_value
+from engine.wording import as_is, describe_value
 
 from .. import edits
 from ..built_in_names import Name
-from ..model_edits import FIRST_LAYER
+from ..model_edits import with_another_layer
 from ..session import Session
 
 BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256, 1024)
@@ -54,13 +54,17 @@ class Control:
 Row = tuple[Control, ...]  # controls that stand side by side
 
 
+def is_made_on_charts(name: str) -> bool:
+    """Such a setting has no control, but for a button that takes it back."""
+    return about(name).fits_layers or name == "rate_changes"
+
+
 def rows_of(name: str, settings: Settings, data: Dataset | None = None) -> list[Row]:
     """For any setting. Derived inputs are offered only with `data`."""
     if name == "hidden":
         return _layers(settings.hidden)
     value, label = getattr(settings, name), Message(f"ui.field.{name}")
-    if about(name).fits_layers or name == "rate_changes":
-        # They are made on the charts, so all that is left is to take them back.
+    if is_made_on_charts(name):
         return [(Control(name, "button", Message(f"controls.forget.{name}")),)] if value else []
     control = Control(name, "switch", label, value, Message(f"ui.help.{name}"))
     if name == "derived":
@@ -68,7 +72,7 @@ def rows_of(name: str, settings: Settings, data: Dataset | None = None) -> list[
         control = replace(
             control,
             kind="several",
-            options=tuple(Option(one, Name(data, one.name) if data else _as_is(one.name)) for one in offered),
+            options=tuple(Option(one, Name(data, one.name) if data else as_is(one.name)) for one in offered),
         )
     elif name == "batch_size":
         sizes = [None, *sorted({*BATCH_SIZES, value or 1})]
@@ -90,7 +94,7 @@ def rows_of(name: str, settings: Settings, data: Dataset | None = None) -> list[
 
 def shape_control(source: BuiltIn, name: str) -> Control:
     value = getattr(source, name)
-    options = tuple(Option(stop, _as_is(stop)) for stop in sorted({*SHAPE_STOPS[name], value}))
+    options = tuple(Option(stop, as_is(stop)) for stop in sorted({*SHAPE_STOPS[name], value}))
     return Control(name, "stops", Message(f"ui.field.{name}"), value, Message(f"ui.help.{name}"), options)
 
 
@@ -98,7 +102,7 @@ def changes(settings: Settings, name: str, value: Any) -> dict[str, Any]:
     """For `Settings.changed`. A setting that needs another brings it along. Raises InputError."""
     if name.startswith("hidden."):
         return {"hidden": _changed_layers(settings.hidden, name, value)}
-    if about(name).fits_layers or name == "rate_changes":
+    if is_made_on_charts(name):
         return {name: getattr(Settings, name)} | ({"start_norms": None} if name == "start" else {})
     made = {name: (value := checked(Settings, name, value))}
     if name == "patience" and value and not settings.validation_fraction:
@@ -156,7 +160,7 @@ def _layer_part(index: int, layer: Dense, part: str) -> Control:
 
 def _changed_layers(hidden: tuple[Dense, ...], name: str, value: Any) -> tuple[Dense, ...]:
     if name == "hidden.add":
-        return (*hidden, hidden[-1] if hidden else FIRST_LAYER)
+        return with_another_layer(hidden)
     _, place, part = name.split(".")
     index = int(place)
     kept = (
@@ -179,7 +183,3 @@ def _derivable(data: Dataset) -> list[Derived]:
 
 def _choices(owner: type, name: str) -> tuple[Option, ...]:
     return tuple(Option(value, Message(f"ui.choice.{name}.{value}")) for value in choices(owner, name))
-
-
-def _as_is(value: object) -> Message:
-    return Message("settings.words.plain", value=value)

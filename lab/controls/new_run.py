@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from engine import Dataset, Experiment, InputError, Message, Settings
-from engine.settings import about
 
 from .. import edits, presentation, race
 from ..session import Session
-from .fields import Control, Option
+from .fields import Control, Option, is_made_on_charts
 from .groups import IN_THE_OPEN, matters
 
 
@@ -16,8 +15,7 @@ def subject(name: str | None, draft: Settings, data: Dataset, link: presentation
     names = [
         name
         for name in dict.fromkeys([*IN_THE_OPEN[::-1], *race.OWN])
-        if matters(name, draft, data)
-        and not (presentation.hides(link, name) or about(name).fits_layers or name == "rate_changes")
+        if matters(name, draft, data) and not (presentation.hides(link, name) or is_made_on_charts(name))
     ]
     if not names:
         return None

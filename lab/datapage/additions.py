@@ -38,11 +38,6 @@ def numbers(data: Dataset) -> list[str]:
     return [name for name in data.inputs if name not in data.labels]
 
 
-def has_term(settings: Settings, term: Derived) -> bool:
-    """a×b is b×a."""
-    return any((one.kind, {*one.columns}) == (term.kind, {*term.columns}) for one in settings.derived)
-
-
 def fitted(settings: Settings, data: Dataset) -> tuple[Settings, list[Message]]:
     """Without the derived inputs that this table can no longer give."""
     usable = numbers(data)

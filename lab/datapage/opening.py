@@ -119,7 +119,7 @@ def open_new(session: Session, current: Experiment, file: UploadedFile, source: 
         guessed, news = _guessed(session, file, source)
         return tried(session, guessed, None, {source.digest: file}).telling(*news)
     except InputError as problem:
-        fault = bare(problem)
+        fault = problem.bare()
     if is_final(fault) or not session.files.set_aside(Waiting(file, source, fault, current)):
         raise InputError("datapage.refused", file=file.name, problem=fault)
     return Opening()
@@ -288,8 +288,3 @@ def upload_of(current: Experiment) -> Upload:
 
 def is_final(problem: Message) -> bool:
     return problem.code in _FINAL
-
-
-def bare(problem: InputError) -> Message:
-    """Without its traceback, which would keep a half-read file alive."""
-    return Message(problem.code, **problem.values)

@@ -7,7 +7,7 @@ from engine.experiment import Source, digest_of, subject
 
 from ..files import SecondFile, SecondUse, UploadedFile
 from ..session import Session
-from .opening import LONGEST_NAME, UNLABELLED, Opening, bare, is_final, is_unlabelled, tried, upload_of
+from .opening import LONGEST_NAME, UNLABELLED, Opening, is_final, is_unlabelled, tried, upload_of
 from .reading import Reading
 
 
@@ -44,7 +44,7 @@ def try_test_rows(session: Session, current: Experiment, file: UploadedFile, rea
         )
         return tried(session, with_test, current.settings, {digest: file}, new_rate=False)
     except InputError as problem:
-        fault = bare(problem)
+        fault = problem.bare()
     if source.test_digest or is_final(fault) or fault.code == "datapage.split.same_file":
         raise InputError("datapage.refused", file=file.name, problem=fault)
     _keep(session, "test", SecondFile(file, reading, source, fault), source)
@@ -91,7 +91,7 @@ def _read(
     try:
         return Reading(file, options, session.read_like(source, file, options, use), follows=True)
     except InputError as problem:
-        return Reading(file, options, None, bare(problem), follows=True)
+        return Reading(file, options, None, problem.bare(), follows=True)
 
 
 def _keep(session: Session, use: SecondUse, second: SecondFile, source: Source) -> None:

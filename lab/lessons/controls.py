@@ -5,12 +5,12 @@ from typing import Any
 
 from engine import BuiltIn, Dataset, InputError, Message, Run, Settings
 from engine.stored import limits, links
-from engine.wording import describe_value
+from engine.wording import as_is, describe_value
 
 from ..built_in_names import Name
 from ..controls import fields, rate
 from ..controls.fields import Control, Option, Row
-from ..player.events import REPLAY, Cue
+from ..player.events import REPLAY, Cue, Event, reaction
 from ..session import Session
 from .lesson import LAYER_PARTS, Challenge, Edits, Part
 
@@ -27,7 +27,7 @@ def rows(session: Session, part: Part, edits: Edits) -> list[Row]:
         if name == "left_out":
             found.append((_left_out(session, part, trial.experiment.source.left_out),))
         elif name == "threshold":
-            options = tuple(Option(stop, _as_is(stop)) for stop in sorted({*THRESHOLDS, trial.threshold}))
+            options = tuple(Option(stop, as_is(stop)) for stop in sorted({*THRESHOLDS, trial.threshold}))
             found.append(
                 (
                     Control(
@@ -79,6 +79,13 @@ def cue_after(part: Part, control: str) -> Cue:
         return Cue()
     # A threshold changes no step of the run.
     return Cue(play=False, step=part.experiment.settings.steps) if control == "threshold" else REPLAY
+
+
+def new_rate(part: Part, edits: Edits, event: Event) -> tuple[float, Cue]:
+    """The rate that the player's event asks for, and what the player does next. Raises InputError."""
+    made = reaction(part.trial(edits).experiment, {**event, "since": 0})
+    is_typed = made.cue.play is None
+    return made.changes["learning_rate"], cue_after(part, "learning_rate") if is_typed else made.cue
 
 
 def read_edit(name: str, text: str) -> Any:
@@ -134,10 +141,4 @@ def _left_out(session: Session, part: Part, chosen: tuple[str, ...]) -> Control:
 
 
 def _columns(data: Dataset, left_out: tuple[str, ...]) -> Message:
-    return (
-        _as_is([Name(data, name) for name in left_out]) if left_out else Message("lessons.control.keep_all")
-    )
-
-
-def _as_is(value: object) -> Message:
-    return Message("settings.words.plain", value=value)
+    return as_is([Name(data, name) for name in left_out]) if left_out else Message("lessons.control.keep_all")

@@ -85,7 +85,7 @@ def _reading(files: Sequence[tuple[str, bytes]]) -> Work[list[_Line]]:
         try:
             handed = progress.read(content)
         except InputError as problem:
-            line.remarks.append(Message(problem.code, **problem.values))
+            line.remarks.append(problem.bare())
             continue
         line.name = " ".join(handed.name.split())
         namesakes = [one for one in lines[:-1] if one.answers is not None and _folded(one) == _folded(line)]

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError
 
-from engine import InputError
+from engine import InputError, Message
 from engine.work import Work
 
 from ..session import Session
@@ -87,6 +87,12 @@ def written(session: Session, name: str = "") -> str:
     return json.dumps(
         {"kind": KIND, "version": VERSION, **named, "answers": answers}, ensure_ascii=False, indent=1
     )
+
+
+def so_far(session: Session) -> Message:
+    answers = session.progress.values()
+    predictions, met = sum(bool(one.prediction) for one in answers), sum(one.met for one in answers)
+    return Message("lessons.hand_in.so_far", predictions=predictions, met=met)
 
 
 def handing_in(session: Session, name: str) -> Work[bytes]:

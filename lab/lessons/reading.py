@@ -15,10 +15,10 @@ from pydantic import ValidationError
 from engine import InputError, Message, Upload
 from engine.data.builtin import LAB_RUNS
 from engine.experiment import digest_of
-from engine.settings import about
 from engine.stored import links
 from engine.thresholds import EVEN_ODDS
 
+from ..controls.fields import is_made_on_charts
 from ..files import UploadedFile
 from . import choices, controls
 from .conditions import Condition
@@ -41,7 +41,7 @@ OTHERWISE = "otherwise"
 # The parameters of a link that a lesson's own table stands in for.
 FILE_PARAMETERS = {"file", "digest", "test_file", "test_digest"}
 CONTROLS = (
-    *(name for name in links.SETTINGS if not about(name).fits_layers and name != "rate_changes"),
+    *(name for name in links.SETTINGS if not is_made_on_charts(name)),
     *LAYER_PARTS,
     "left_out",
     "threshold",

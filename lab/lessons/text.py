@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from engine import InputError, Message
+from engine import InputError
+from engine.wording import as_is
 
 # A blank may ask for a number's form: {quality:.0%}, {prediction:,.2f}.
 _BRACES = re.compile(r"\{\{|\}\}|\{([a-z0-9_]+)(?::(,?\.[0-9][fg%]))?\}|[{}][^{}\n]{0,30}\}?")
@@ -72,6 +73,6 @@ def _filled(template: str, language: str, facts: Mapping[str, Any]) -> str:
             return "–"
         if match[2] and isinstance(value, int | float):
             return format(value, match[2])
-        return Message("settings.words.plain", value=value).sentence(language)
+        return as_is(value).sentence(language)
 
     return _BRACES.sub(fill, template)

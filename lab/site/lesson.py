@@ -77,15 +77,16 @@ def _title_bar(visit: Visit, place: Place) -> Node:
 
 def _edit(visit: Visit, place: Place, control: str, value: Any) -> None:
     go(visit, edited(visit.session, place, control, value))
+    visit.stage.cue(controls.cue_after(place.part, control))
 
 
 def _player(visit: Visit, place: Place, reserve: int) -> Node:
     session, rate = visit.session, controls.rate_control(visit.session, place.part, place.edits)
 
     def new_rate(event: events.Event) -> None:
-        reaction = events.reaction(place.experiment, {**event, "since": 0})
-        _edit(visit, place, "learning_rate", reaction.changes["learning_rate"])
-        visit.stage.cue(reaction.cue)
+        chosen, cue = controls.new_rate(place.part, place.edits, event)
+        _edit(visit, place, "learning_rate", chosen)
+        visit.stage.cue(cue)
 
     def forward(_: object) -> None:
         if finish(narration.narrating(session, place, ended=True)).is_done:

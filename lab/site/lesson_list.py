@@ -62,11 +62,6 @@ def hand_in_button(visit: Visit) -> Content:
 
 
 def _hand_in(visit: Visit) -> Content:
-    answers = visit.session.progress.values()
-    counts = {
-        "predictions": sum(bool(one.prediction) for one in answers),
-        "met": sum(one.met for one in answers),
-    }
     naming = visit.on("student", partial(setattr, visit, "student"))
     box = node(
         "input", type="text", value=visit.student, maxlength=progress.MAX_NAME, data_on=naming, autofocus=True
@@ -79,7 +74,7 @@ def _hand_in(visit: Visit) -> Content:
     )
     return (
         node("p", visit.say("lessons.hand_in.about")),
-        node("p", visit.say("lessons.hand_in.so_far", **counts)),
+        node("p", visit.say(progress.so_far(visit.session))),
         None if visit.is_kept else node("p.alert.orange", visit.say("lessons.hand_in.not_kept")),
         node(
             "div.row",

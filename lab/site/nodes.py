@@ -8,7 +8,6 @@ _MARKS = re.compile(
     r"\\(?P<escaped>.)|`(?P<code>.+?)`|(?P<marks>\*\*?)(?=\S)(?P<marked>(?:\\.|.)+?)(?P=marks)", re.S
 )
 _ESCAPED = re.compile(r"\\(.)", re.S)
-_ITEM = re.compile(r"^(?:[-*]|\d+\.) +", re.M)
 
 
 class Node(NamedTuple):
@@ -54,15 +53,3 @@ def inline(markdown: str) -> list[Node | str]:
             parts.append(found["escaped"] or node("code", _ESCAPED.sub(r"\1", found["code"])))
         done = found.end()
     return [part for part in (*parts, markdown[done:]) if part]
-
-
-def blocks(markdown: str) -> list[Node]:
-    """Paragraphs and lists."""
-    made = []
-    for block in filter(None, re.split(r"\n\s*\n", markdown.strip())):
-        lead, *items = _ITEM.split(block)
-        made += [node("p", inline(lead))] if lead else []
-        if items:
-            kind = "ol" if block[len(lead)].isdigit() else "ul"
-            made.append(node(kind, [node("li", inline(item.strip())) for item in items]))
-    return made

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine import Dataset, Experiment, InputError, Message, Upload
 from engine.stored import links
+from engine.wording import as_is
 
 from .. import address, edits, sharing
 from ..controls import datasets, fields, rate
@@ -72,9 +73,7 @@ def _picker(visit: Visit, experiment: Experiment) -> list[Node]:
         return []
     listed = {table.path: table for table in visit.session.contents.tables if table.is_listed}
     control, source = datasets.control(experiment), experiment.source
-    own = [
-        Option(path, Message("settings.words.plain", value=one.source.file)) for path, one in listed.items()
-    ]
+    own = [Option(path, as_is(one.source.file)) for path, one in listed.items()]
     if isinstance(source, Upload):
         alike = (
             path

@@ -151,11 +151,8 @@ class Visit:
     def plain(self, message: Message | str, /, **values: Any) -> str:
         return _message(message, values).sentence(self.session.language)
 
-    def markdown(self, message: Message | str, /, **values: Any) -> str:
-        return _message(message, values).sentence(self.session.language, literal)
-
     def say(self, message: Message | str, /, **values: Any) -> list[Node | str]:
-        return inline(self.markdown(message, **values))
+        return inline(_message(message, values).sentence(self.session.language, literal))
 
     def button(self, name: str, label: Message | str, press: Callable[[], object], kind: str = "") -> Node:
         tag = f"button.{kind}" if kind else "button"

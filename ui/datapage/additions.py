@@ -65,7 +65,7 @@ def _new_term(settings: Settings, data: Dataset) -> None:
         t("datapage.derived.use", name=shown(term.name)),
         key="add-derived",
         type="primary",
-        disabled=additions.has_term(settings, term),
+        disabled=any(map(term.is_same, settings.derived)),
         on_click=partial(_edit, derived=(*settings.derived, term)),
     )
 

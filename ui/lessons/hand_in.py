@@ -9,7 +9,7 @@ from lab.lessons import progress
 
 from .. import components, saving
 from ..controls import tools
-from ..text import plain, t
+from ..text import plain, say, t
 from ..visitors import visitor
 
 KEY = "lesson-progress"
@@ -45,10 +45,8 @@ def _sent() -> dict[str, object]:
 
 
 def _dialog() -> None:
-    answers = visitor().progress.values()
     st.markdown(t("lessons.hand_in.about"))
-    predictions, met = sum(bool(one.prediction) for one in answers), sum(one.met for one in answers)
-    st.markdown(t("lessons.hand_in.so_far", predictions=predictions, met=met))
+    st.markdown(say(progress.so_far(visitor())))
     name = st.text_input(t("lessons.hand_in.name"), max_chars=progress.MAX_NAME, key="student-name")
     make = partial(progress.handing_in, visitor(), name)
     saving.button(

@@ -127,13 +127,12 @@ def _play(place: Place, reserve: int) -> bool:
 
     def set_rate(event: dict[str, Any]) -> None:
         try:
-            reaction = events.reaction(place.experiment, event | {"since": 0})
+            rate, cue = controls.new_rate(place.part, place.edits, event)
         except InputError as problem:
             state.refuse(problem)
             return
-        if edit(place, "learning_rate", reaction.changes["learning_rate"]):
-            is_typed = reaction.cue.play is None
-            player.cue(KEY, controls.cue_after(place.part, "learning_rate") if is_typed else reaction.cue)
+        if edit(place, "learning_rate", rate):
+            player.cue(KEY, cue)
 
     if st.session_state.get("lesson-part") != place.key:
         st.session_state["lesson-part"] = place.key

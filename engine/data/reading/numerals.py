@@ -75,10 +75,10 @@ def decimal_mark_shown(cells: Iterable[str]) -> DecimalMark | None:
 
 
 def read_numbers(
-    column: pd.Series, decimal_mark: DecimalMark | None = None, *, force: bool = False
+    column: pd.Series, decimal_mark: DecimalMark | None = None
 ) -> tuple[pd.Series | None, list[Message]]:
     """The column as numbers, or None if it holds something else, with notes on what was retyped."""
-    return read_with_mark(column, decimal_mark or ".", force)[:2]
+    return read_with_mark(column, decimal_mark or ".", force=False)[:2]
 
 
 def read_with_mark(

@@ -6,13 +6,14 @@ from ...work import Work
 from ..case import Case, Changes
 from ..comparing import CLEAR, CLOSE, gain
 from ..findings import Cause
+from ..outcomes import LITTLE_LEARNED
 from ..trials import Trial
 
 # A penalty that is too strong may still be of use at this share of its strength.
 MILDER = 0.01
 # A model with a weight for every so many rows may memorize them. If none is held out, a restraint is then to
-# blame only for leaving this share of the baseline's cost.
-ROWS_A_WEIGHT, LITTLE_LEARNED = 2, 0.9
+# blame only where little was learned.
+ROWS_A_WEIGHT = 2
 # Accuracy can hold up long after the probabilities have been flattened, so a cost this much higher counts too.
 FLATTENED = 0.25
 # A run whose rates add up to less than this still has much of its first weights.

@@ -7,6 +7,7 @@ import pytest
 
 from engine import Dataset, Experiment, Settings, Upload
 from engine.stored import links
+from lab.lessons import course
 from lab.player.wire import unpack
 from lab.site.contents import Contents, SiteSession, StoredTable
 from lab.site.visit import Visit
@@ -183,3 +184,17 @@ def test_progress_from_a_newer_release_is_not_overwritten():
     tab.act("way-in")
     tab.act("disclose")
     assert tab.kept == newer
+
+
+def test_an_attempt_at_a_challenge_plays_by_itself():
+    tab = Tab("lessons", lesson="overshoot", part=str(len(course.built_in()["overshoot"].parts)))
+    tab.emit(type="rate", rate="0.5")
+    assert tab.player["scene"]["cue"]["play"] is True
+
+
+def test_a_moved_threshold_is_judged_without_a_replay():
+    parts = course.built_in()["thresholds"].parts
+    tab = Tab("lessons", lesson="thresholds", part=str(len(parts)))
+    tab.act("control.threshold", "0.3")
+    cue = tab.player["scene"]["cue"]
+    assert (cue["play"], cue["step"]) == (False, parts[-1].experiment.settings.steps)
