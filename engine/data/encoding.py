@@ -18,7 +18,7 @@ from .dataset import Dataset
 from .inputs import GAP, LARGEST_VALUE, Gaps, Inputs
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,14 +109,12 @@ class Encoder:
         rows = rows.spelled_as(self.categories)
         return replace(rows, columns=rows.emptied(self.gaps))
 
-    def read(self, frame: "DataFrame") -> "tuple[dict[str, Series], list[Message]]":
+    def read(self, frame: "DataFrame") -> tuple[Inputs, list[Message]]:
         """The input columns of new, raw rows, with a note on each value that had to be worked around."""
-        from .frames import as_series
-
         notes = list[Message]()
         rows = self.rows(frame, notes)
         self.check_derived(rows)
-        return as_series(rows), [*notes, *self._workarounds(rows)]
+        return rows, [*notes, *self._workarounds(rows)]
 
     def check_derived(self, rows: Inputs) -> None:
         """Refuse the first row for which a derived input has no value."""

@@ -70,10 +70,10 @@ def build(
 def as_frame(data: Dataset) -> pd.DataFrame:
     answers = class_array(data.classes)[data.actual.astype(int)] if data.classes else data.actual
     index = pd.Index(data.row_numbers - 1)
-    return pd.DataFrame({**as_series(data), data.target: answers}).set_axis(index)
+    return pd.DataFrame({**_as_series(data), data.target: answers}).set_axis(index)
 
 
-def as_series(rows: Inputs) -> dict[str, pd.Series]:
+def _as_series(rows: Inputs) -> dict[str, pd.Series]:
     return {
         name: pd.Series(
             pd.array(rows.labels[name], "str").take(column, allow_fill=True)

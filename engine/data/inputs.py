@@ -38,6 +38,10 @@ class Inputs:
         """The inputs that get one column for each category."""
         return tuple(name for name in self.columns if name in self.labels)
 
+    def part(self, rows: slice) -> "Inputs":
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        return Inputs(columns, self.labels, self.row_numbers[rows])
+
     def missing(self, name: str) -> np.ndarray:
         return self.columns[name] == GAP if name in self.labels else np.isnan(self.columns[name])
 

@@ -7,7 +7,7 @@ _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 _HARMLESS = re.compile(
     r" *[+-]+ *| *[+-] ?[$€£¥₩]? ?[.,]?[0-9][0-9.,' \xa0\u202f]*([eE][+-]?[0-9]+|,-)? ?[%$€£¥₩원]? *"
 )
-# Most cells start like this, and need no closer look. pandas can search a whole column for it at once.
+# Most cells start like this, and need no closer look. Arrow can search a whole column for it at once.
 PLAINLY_HARMLESS = r"^(?:[0-9A-Za-z]|-[0-9][0-9.,]*$|$)"
 
 

@@ -1,39 +1,34 @@
 """A dataset's inputs and target as a CSV file, with every number in full."""
 
-import csv
-import io
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
 from ..work import Work
 from .dataset import Dataset
-from .inputs import GAP
 
-CELLS_A_SLICE = 20_000
+CELLS_A_SLICE = 100_000
 
 
 def csv_of(parts: Sequence[Dataset], cell: Callable[[object], str] = str) -> Work[bytes]:
     """The rows of each part in turn. `cell` writes a name or a label."""
-    text, names = io.StringIO(), (*parts[0].inputs, parts[0].target)
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(cell, names))
-    at_once = max(1, CELLS_A_SLICE // len(names))
+    from . import cells  # It needs pyarrow, and `import engine` must not.
+
+    names = (*parts[0].inputs, parts[0].target)
+    pieces, at_once = [cells.header(map(cell, names))], max(1, CELLS_A_SLICE // len(names))
     for rows in parts:
         labels = rows.labels | ({rows.target: rows.classes} if rows.classes else {})
-        words = {name: dict(enumerate(map(cell, own))) | {GAP: ""} for name, own in labels.items()}
+        # A gap's code is -1, so its cell comes first.
+        words = {name: cells.of_values([None, *map(cell, own)]) for name, own in labels.items()}
         columns = rows.columns | {rows.target: rows.actual}
         for start in range(0, len(rows), at_once):
-            block = (
-                _cells(column[start : start + at_once], words.get(name)) for name, column in columns.items()
-            )
-            writer.writerows(zip(*block, strict=True))
+            block = {name: column[start : start + at_once] for name, column in columns.items()}
+            numbers = np.array([block[name] for name in block if name not in words], np.float64).ravel()
+            written = iter(cells.in_columns(cells.of_numbers(numbers), len(block[rows.target])))
+            in_order = [
+                words[name].take(values.astype(int) + 1) if name in words else next(written)
+                for name, values in block.items()
+            ]
+            pieces.append(cells.lines(in_order))
             yield start / len(rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _cells(values: np.ndarray, words: dict[int, str] | None) -> list[Any]:
-    if words:
-        return [words[code] for code in values.tolist()]
-    return [value if value == value else "" for value in values.tolist()]
+    return b"".join(pieces)

@@ -1,13 +1,16 @@
 """A user's rows, every cell as it was written, with the model's answers beside them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from engine import Message, Run, Table
+from engine.data import cells
+from engine.data.inputs import Inputs
 from engine.data.spreadsheets import PLAINLY_HARMLESS, as_text
 from engine.work import Work
 
@@ -15,20 +18,20 @@ from ..datapage.notes import needs_a_look
 from ..datapage.reading import PREVIEW_ROWS, Grid
 from ..predicting import answered, shown
 from ..threshold import Threshold
-from .sheets import CELLS_A_SLICE, written
 
 # Other separators, such as runs of spaces, do not survive a spreadsheet.
 _KEPT_SEPARATORS = (";", "\t")
 # With more classes than this, a row gets only the probability of its answer.
 MOST_CLASSES_LISTED = 20
 PROBABILITY_DIGITS = 6
+CELLS_A_SLICE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
     run: Run
-    cells: pd.DataFrame  # as written
-    inputs: pd.DataFrame  # as read, row for row
+    written: pd.DataFrame
+    inputs: Inputs  # as read, row for row
     separator: str
     decimal_mark: str
     notes: list[Message]
@@ -39,9 +42,8 @@ class Predictions:
         """`table` was read with `to_predict`. Raises InputError if its rows do not fit the model."""
         assert table.written is not None
         # Whether a column holds numbers is settled on the whole of it, so that slices cannot disagree.
-        columns, notes = run.prepared.transform.encoder.read(table.frame)
-        inputs = pd.DataFrame(columns)
-        if blank := int(inputs.isna().all(axis=1).sum()):
+        inputs, notes = run.prepared.transform.encoder.read(table.frame)
+        if blank := int(np.all([inputs.missing(name) for name in inputs.inputs], axis=0).sum()):
             notes.insert(0, Message("predict.blank_rows", count=blank))
         # The cells keep the file's own marks, so the answers take them too.
         separator = table.options.separator if table.options.separator in _KEPT_SEPARATORS else None
@@ -62,12 +64,12 @@ class Predictions:
         )
 
     def __len__(self) -> int:
-        return len(self.cells)
+        return len(self.written)
 
     def added(self, rows: slice, language: str) -> dict[str, list[Any]]:
         """The new columns for these rows, by names that overwrite none of the user's."""
         none = Message("predict.none").sentence(language)
-        answers, probabilities = answered(self.run, self.inputs.iloc[rows], self.threshold)
+        answers, probabilities = answered(self.run, self.inputs.part(rows), self.threshold)
         names = [f"probability_{label}" for label in self.run.data.classes]
         if len(names) > MOST_CLASSES_LISTED:
             names, probabilities = ["probability"], probabilities.max(axis=1, keepdims=True)
@@ -77,7 +79,7 @@ class Predictions:
         return {self._unused(name): column for name, column in columns.items()}
 
     def _unused(self, name: str) -> str:
-        return self._unused(f"{name}_") if name in self.cells.columns else name
+        return self._unused(f"{name}_") if name in self.written.columns else name
 
     def preview(self, language: str) -> Grid:
         """The answer comes first here, where a wide table would push it out of sight."""
@@ -86,21 +88,21 @@ class Predictions:
         marks = str.maketrans(",.", ".,") if self.decimal_mark == "," and not self.run.data.classes else {}
         added = {name: [shown(self.run, one).translate(marks) for one in answers]}
         added |= {name: ["" if one is None else f"{one:.1%}" for one in column] for name, column in shares}
-        cells = self.cells.head(PREVIEW_ROWS).reset_index(drop=True)
-        return Grid.preview(pd.concat([pd.DataFrame(added), cells], axis="columns"), len(self))
+        given = self.written.head(PREVIEW_ROWS).reset_index(drop=True)
+        return Grid.preview(pd.concat([pd.DataFrame(added), given], axis="columns"), len(self))
 
     def sheet(self, language: str) -> Work[bytes]:
-        header = [*self.cells.columns, *self.added(slice(1), language)]
-        return written(header, self._rows(language), len(self), self.separator, is_safe=True)
-
-    def _rows(self, language: str) -> Iterator[list[Any]]:
-        model = self.run.model
-        at_once = max(500, 20 * CELLS_A_SLICE // (model.sizes[0] + self.cells.shape[1] + model.size // 100))
+        names, model = [*self.written.columns, *self.added(slice(1), language)], self.run.model
+        pieces = [cells.header(map(as_text, names), self.separator)]
+        at_once = max(500, CELLS_A_SLICE // (model.sizes[0] + self.written.shape[1] + model.size // 100))
+        columns = [pa.chunked_array(column, pa.large_string()) for _, column in self.written.items()]
         for start in range(0, len(self), at_once):
-            rows = slice(start, start + at_once)
-            answers = zip(*self.added(rows, language).values(), strict=True)
-            for cells, added in zip(_as_text(self.cells.iloc[rows]), answers, strict=True):
-                yield [*cells, *map(self._marked, added)]
+            given = _as_text([column.slice(start, at_once) for column in columns])
+            added = self.added(slice(start, start + at_once), language).values()
+            answers = [cells.of_values(map(self._marked, column)) for column in added]
+            pieces.append(cells.lines([*given, *answers], self.separator))
+            yield start / len(self)
+        return b"".join(pieces)
 
     def _marked(self, value: Any) -> Any:
         if self.decimal_mark == "," and isinstance(value, float):
@@ -108,9 +110,10 @@ class Predictions:
         return as_text(value) if isinstance(value, str) else value
 
 
-def _as_text(cells: pd.DataFrame) -> list[list[str]]:
-    flat = pd.concat([column for _, column in cells.items()], ignore_index=True).astype("str")
-    texts, doubtful = flat.to_numpy(object, copy=True), ~flat.str.contains(PLAINLY_HARMLESS).to_numpy(bool)
-    texts[doubtful] = [as_text(cell) for cell in texts[doubtful]]
-    rows: list[list[str]] = texts.reshape(-1, len(cells)).T.tolist()
-    return rows
+def _as_text(columns: list[pa.ChunkedArray]) -> list[pa.Array]:
+    flat = pa.concat_arrays([chunk for column in columns for chunk in column.chunks])
+    doubtful = compute.invert(compute.match_substring_regex(flat, PLAINLY_HARMLESS))
+    guarded = pa.array(map(as_text, flat.filter(doubtful).to_pylist()), flat.type)
+    return cells.in_columns(
+        cells.of_texts(compute.replace_with_mask(flat, doubtful, guarded)), len(columns[0])
+    )

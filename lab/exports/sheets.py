@@ -65,20 +65,13 @@ def _weight_rows(run: Run) -> Iterator[tuple[Any, ...]]:
             yield layer + 1, "bias", None, output, *(b[column] for _, b in forms)
 
 
-def written(
-    header: Sequence[str],
-    rows: Iterable[Sequence[Any]],
-    count: int,
-    separator: str = ",",
-    is_safe: bool = False,
-) -> Work[bytes]:
-    """`is_safe` says that the rows' text has been through `as_text` already."""
+def written(header: Sequence[str], rows: Iterable[Sequence[Any]], count: int) -> Work[bytes]:
     text, rows_a_slice = io.StringIO(), max(1, CELLS_A_SLICE // len(header))
     # Where the list separator is a semicolon, an unquoted one would start a new cell, and so a new formula.
-    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(_cell, header))
     for index, row in enumerate(rows):
-        writer.writerow(row if is_safe else map(_cell, row))
+        writer.writerow(map(_cell, row))
         if index % rows_a_slice == 0:
             yield index / count
     # Without the byte order mark, Excel garbles every letter outside ASCII.
