@@ -7,6 +7,7 @@ zigzags. The condition number tells them apart: the sharpest curvature divided b
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +31,8 @@ FINE_GRID, COARSE_GRID = (65, 49), (25, 19)
 # A walk that spans less than this share of the frame's height cannot be seen.
 UNSEEN = 0.02
 REWEIGHINGS = 200
+# With more at once, each array on the way to a cost is fresh memory, which takes five times as long.
+MOST_OUTPUTS = 2**14
 SHAPE = np.array([4 / 3, 1])  # the frame's width and height
 
 
@@ -50,11 +53,35 @@ class Plane:
 
     def costs(self, points: np.ndarray) -> np.ndarray:
         """One cost for each of the points x 2, by the same forward pass that training uses."""
-        return mean_costs(self.model, outputs(self.model, self.parameters(points), self.x), self.y)
+        if self.model.hidden:
+            return mean_costs(self.model, outputs(self.model, self.parameters(points), self.x), self.y)
+        shares, y = self._shares
+        with np.errstate(all="ignore"):
+            z = np.tensordot(np.column_stack([points, np.ones(len(points))]), shares, 1)
+        return mean_costs(self.model, z, y)
+
+    @cached_property
+    def _shares(self) -> tuple[np.ndarray, np.ndarray]:
+        """Without hidden layers, outputs are a sum: each of the pair times its own share, and that of all the rest.
+
+        Gives those three, and the targets. In a bowl, three rows can stand for all the others.
+        """
+        flat = np.zeros((3, self.model.size))
+        flat[2] = self.held
+        flat[:, self.pair] = np.eye(3, 2)
+        shares = outputs(self.model, flat, self.x)
+        if not (self.model.cost.is_bowl and np.isfinite(shares).all() and np.isfinite(self.y).all()):
+            return shares, self.y
+        shares[2] -= self.y
+        # QR turns the errors without changing their length, until all but three are zero.
+        few = np.linalg.qr(shares[:, 0].T).R
+        return few.T[:, None] * math.sqrt(len(few) / self.rows), np.zeros((1, len(few)))
 
     def measuring(self, points: np.ndarray) -> Work[np.ndarray]:
-        each = self.model.effort(self.rows, 2) - self.model.effort(self.rows)
-        at_once, found = max(1, min(int(SLICE_SECONDS / each), BLOCK_NUMBERS // self.model.size)), []
+        targets = self.y if self.model.hidden else self._shares[1]
+        each = self.model.effort(targets.shape[1], 2) - self.model.effort(targets.shape[1])
+        most = int(SLICE_SECONDS / each), BLOCK_NUMBERS // self.model.size, MOST_OUTPUTS // targets.size
+        at_once, found = max(1, min(most)), []
         for start in range(0, len(points), at_once):
             found.append(self.costs(points[start : start + at_once]))
             yield start / len(points)

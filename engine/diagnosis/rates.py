@@ -2,6 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from threading import Lock
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+from cachetools import LRUCache
 
 from ..data.dataset import Dataset
 from ..messages import InputError
@@ -22,7 +27,11 @@ SLIVER = 0.002
 EXACT, ROUGH = 1e-12, 0.04
 # Trials have only some of the rows, so their limit can be higher than the whole table's.
 NEAR_LIMIT, UNDER_LIMIT = 0.95, 0.9
-MOST_CHECKS = 4
+MOST_CHECKS, KEPT_CHECKS = 4, 32
+
+Check = Literal["holds", "steady", "fails"]
+_CHECKS: WeakKeyDictionary[Dataset, LRUCache[Settings, Check]] = WeakKeyDictionary()
+_KEEPING = Lock()
 
 
 def suggest_rate(data: Dataset, settings: Settings | None = None) -> float:
@@ -79,20 +88,38 @@ def first_that_holds(data: Dataset, candidates: list[Settings]) -> Work[Settings
     steady = None
     for candidate in candidates[:MOST_CHECKS]:
         settings = _below_limit(data, candidate)
-        try:
-            run = Run(data, settings)
-        except InputError:
-            continue  # Such as a batch size that leaves batch normalization with one row.
-        ended, is_whole = yield from _checked(run)
-        if ended.outcome in ("diverged", "oscillating"):
-            continue
-        if not is_whole or (ended.outcome != "stalled" and not ended.noisy):
+        found = yield from _remembered_check(data, settings)
+        if found == "holds":
             return settings
-        steady = steady or settings
+        if found == "steady":
+            steady = steady or settings
     return steady
 
 
-def _checked(run: Run) -> Work[tuple[Ending, bool]]:
+def _remembered_check(data: Dataset, settings: Settings) -> Work[Check]:
+    """An upload's first rate, its races and its fixes mostly end at the same settings."""
+    with _KEEPING:
+        known = _CHECKS.setdefault(data, LRUCache(KEPT_CHECKS))
+        found = known.get(settings)
+    found = found or (yield from _check(data, settings))
+    if not settings.start:  # Given weights can be too large to keep.
+        with _KEEPING:
+            known[settings] = found
+    return found
+
+
+def _check(data: Dataset, settings: Settings) -> Work[Check]:
+    try:
+        run = Run(data, settings)
+    except InputError:
+        return "fails"  # Such as a batch size that leaves batch normalization with one row.
+    ended, is_whole = yield from _judged(run)
+    if ended.outcome in ("diverged", "oscillating"):
+        return "fails"
+    return "steady" if is_whole and (ended.outcome == "stalled" or ended.noisy) else "holds"
+
+
+def _judged(run: Run) -> Work[tuple[Ending, bool]]:
     """A long run is checked only at its start, which is where a rate blows up."""
     steps = affordable_steps(run, CHECK_WORK)
     if steps == run.settings.steps:

@@ -4,6 +4,7 @@ import pytest
 
 from engine import Dataset, Dense, Experiment, Run, Settings, landscape
 from engine.landscape import Plane, condition_number, surveying, telling_pair
+from engine.runs.scores import costs_of
 from engine.work import finish
 
 
@@ -170,3 +171,20 @@ def test_a_shared_slice_follows_a_steady_run_and_not_one_that_leapt():
     steady, leaping = runs = [run_of("wine", learning_rate=rate) for rate in (0.1, 100)]
     assert leaping.cost[-1] < steady.cost[-1]
     assert finish(surveying(runs, telling_pair(steady))).held_at[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("gapminder", {"normalization": "none", "learning_rate": 1e-20}),
+        ("gapminder", {"cost": "half_squared"}),
+        ("gapminder", {"cost": "huber"}),
+        ("wine", {"class_weights": "balanced"}),
+    ],
+)
+def test_a_slice_without_hidden_layers_has_the_costs_of_the_forward_pass(name, changes):
+    run = run_of(name, precision="float64", steps=20, **changes)
+    plane = Plane(run, (1, run.model.size - 1), run.parameters(), 10_000)
+    points = np.random.default_rng(0).normal(size=(40, 2))
+    forward = costs_of(run.model, plane.parameters(points), run.prepared.train)
+    assert finish(plane.measuring(points)) == pytest.approx(forward, rel=1e-10)

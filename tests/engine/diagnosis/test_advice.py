@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import engine
 from engine import Dense, Experiment, InputError, Settings
 from engine.core.model import Model
-from engine.diagnosis import own_code_checks
+from engine.diagnosis import own_code_checks, rates
 from engine.work import finish
 
 from .examples import built_in, dataset, diagnosed, normal, score
@@ -229,3 +229,14 @@ def test_any_failed_run_has_a_cause_and_no_fix_blows_up(name, changes):
     assert diagnosis.causes or diagnosis.ending.is_healthy
     assert diagnosis.outcome != "converged" or not {"rate_too_low", "rate_too_high"} & set(diagnosis.causes)
     assert again is None or (again.diverged_at is None and np.isfinite(again.training_cost()))
+
+
+def test_a_rate_is_checked_on_the_whole_table_once_whichever_rate_asks(monkeypatch):
+    checked, check = [], rates._check
+    monkeypatch.setattr(rates, "_check", lambda data, one: checked.append(one) or check(data, one))
+    x = np.random.default_rng(3).normal(size=200)
+    data = dataset(3 * x + 7, x=x)
+    first, count = engine.suggest_rate(data), len(checked)
+    assert engine.suggest_rate(data, Settings(learning_rate=first)) == first and len(checked) == count > 0
+    engine.suggest_rate(dataset(x**3, x=x))
+    assert len(checked) > count
