@@ -12,7 +12,7 @@ from lab.files import UploadedFile
 from lab.sharing import query_of
 
 from . import jobs, state
-from .datapage import tasks
+from .datapage import file_changes, tasks
 from .visitors import visitor
 
 
@@ -20,6 +20,8 @@ def open_saved(content: bytes) -> None:
     """Go to the file's run or race. If it cannot be used, say why and change nothing."""
     try:
         contents = jobs.call(partial(saved.unpack, content))
+        if _brings_back_table(contents):
+            return
         _check_race(contents.experiments)
         experiments, news = _take_in(contents)
     except InputError as problem:
@@ -30,6 +32,17 @@ def open_saved(content: bytes) -> None:
     page = "compare" if len(experiments) > 1 else "playground"
     threshold = {threshold_link.PARAMETER: contents.threshold} if contents.threshold else {}
     tasks.leave_for(page, query_of(experiments) | threshold | state.presentation())
+
+
+def _brings_back_table(contents: saved.Saved) -> bool:
+    """After a reload the address lacks only its table, and may hold work that is newer than the file."""
+    missing = visitor().files.missing(state.experiment().source)
+    brought = [digest for digest in missing if digest in contents.files]
+    for digest in brought:
+        file_changes.later(opening.take, missing[digest], contents.files[digest])
+    if brought and not query_of(contents.experiments).items() <= state.query().items():
+        tasks.later(state.notify, Message("sharing.saved.table_only"))
+    return bool(brought)
 
 
 def _check_race(experiments: Sequence[Experiment]) -> None:

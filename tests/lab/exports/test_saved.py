@@ -163,3 +163,16 @@ def test_a_file_that_cannot_run_changes_nothing(visit):
     app, held = opened(visit, unfit)
     assert "start does not fit" in app.error[0].value
     assert (app.query_params["dataset"], held) == ("iris", [])
+
+
+def test_after_a_reload_it_brings_back_the_table_and_keeps_what_was_changed_since(visit, hostile):
+    experiment, files = hostile
+    content, mended = packed([experiment], files), links.to_query(experiment.changed(learning_rate=0.00123))
+    visitors._VISITORS.clear()
+    app = visit(mended)
+    app.file_uploader[0].set_value(("mine.descentlab", content, "application/octet-stream")).run()
+    assert resolved(app.query_params) == without_readings(mended)
+    assert [sorted(held.files) for held in visitors._VISITORS.values()] == [sorted(files)]
+    assert "upload it once more" in app.toast[-1].value
+    app.file_uploader[0].set_value(("mine.descentlab", content, "application/octet-stream")).run()
+    assert resolved(app.query_params) == without_readings(links.to_query(experiment))
