@@ -63,7 +63,7 @@ def draw(
         reserve=reserve,
         is_projector=state.is_projector(),
     )
-    data = {"frames": f"lab/frames/{screens[key].token}", "scene": told}
+    data = {"name": key, "frames": f"lab/frames/{screens[key].token}", "scene": told}
     result = _mount(key, data, f"clamp(440px,100vh - {reserve}px,1100px)", on_event)
     return bool(result.get("ended") == name)
 

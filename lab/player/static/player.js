@@ -22,10 +22,10 @@ export class Player {
     document.addEventListener("keydown", (event) => this.transport.pressed(event), this.listening);
   }
 
-  // Call again whenever the scene, the source or the theme changes.
-  load(scene, source) {
+  // Call again whenever the scene, the source or the theme changes. `followed` is the last cue that was acted on.
+  load(scene, source, followed = (this.scene ?? scene).cue) {
     const [before, { playback }] = [this.scene, this];
-    const cue = before && scene.cue?.turn !== before.cue?.turn ? scene.cue : null;
+    const cue = scene.cue?.turn !== followed?.turn ? scene.cue : null;
     const isNew = source !== playback.source;
     this.scene = scene;
     this.restyle();

@@ -1,6 +1,8 @@
 // The only module that knows Streamlit. Streamlit calls `render` again on every change of data or theme.
 
 const mounted = new WeakMap();
+// By player. A cue may come while the player is still loading, and one that is mounted again must not repeat it.
+const followedCues = new Map();
 
 function attach(tag, address, properties) {
   return new Promise((onload, onerror) => {
@@ -39,7 +41,8 @@ export async function render(component, resolve) {
   // Streamlit reconnects to a restarted server without running the page. Any event makes it do so.
   const rerun = () => mount.player.emit({ type: "forgotten" });
   if (mount.url !== data.frames) Object.assign(mount, { url: data.frames, source: serverSource(resolve(data.frames), rerun) });
-  mount.player.load(data.scene, mount.source);
+  mount.player.load(data.scene, mount.source, followedCues.get(data.name) ?? null);
+  followedCues.set(data.name, data.scene.cue);
 }
 
 export function unmount({ parentElement }) {
