@@ -104,6 +104,13 @@ def completed(session: Session, query: Query) -> dict[str, str] | None:
     return with_experiment(query, experiment(session, query))
 
 
+def what_is_open(query: Query) -> dict[str, str]:
+    """The experiment and race, or the place in a lesson, without how it is shown."""
+    if "lesson" in query:
+        return {name: text for name, text in query.items() if name not in (*presentation.PARAMETERS, "back")}
+    return _own(query)
+
+
 def _work(session: Session, query: Query) -> dict[str, str]:
     return dict(session.before_lessons) if session.page == "lessons" else _own(query)
 

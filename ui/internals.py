@@ -39,6 +39,12 @@ def is_click_waiting() -> bool:
     return requests is not None and requests._state == ScriptRequestType.RERUN
 
 
+def is_history_step() -> bool:
+    """Whether Back or Forward began this run of the script."""
+    context = get_script_run_ctx(suppress_warning=True)
+    return context is not None and context.is_history_navigation
+
+
 def keep_uploads_off_disk() -> None:
     # Starlette moves any upload past this size into a temporary file. Zero means never.
     MultiPartParser.spool_max_size = 0

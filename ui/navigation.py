@@ -25,7 +25,9 @@ def page(name: str) -> st.Page:
 
 def go(name: str, query: Mapping[str, str]) -> None:
     """Open a page with this query, usually from `state.query_for`."""
-    st.switch_page(page(name), query_params=long_starts.shortened(visitor(), query))
+    query = long_starts.shortened(visitor(), query)
+    visitor().trail.move_to(query)
+    st.switch_page(page(name), query_params=query)
 
 
 def address() -> str:

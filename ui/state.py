@@ -14,12 +14,16 @@ from lab import address, edits, long_starts
 from lab.controls.fields import edited, labelled
 from lab.session import MissingFile
 
+from . import internals
 from .text import literal, say
 from .visitors import visitor
 
 
 def query() -> dict[str, str]:
-    return st.query_params.to_dict()
+    sent = st.query_params.to_dict()
+    if (current := visitor().trail.caught_up(sent, internals.is_history_step())) != sent:
+        st.query_params.from_dict(current)
+    return current
 
 
 def write(parameters: Mapping[str, str | None]) -> None:
@@ -27,7 +31,9 @@ def write(parameters: Mapping[str, str | None]) -> None:
     if visitor().page == "lessons":
         parameters = {**parameters, **address.way_back(visitor())}
     given = {name: value for name, value in parameters.items() if value is not None}
-    st.query_params.from_dict(long_starts.shortened(visitor(), given))
+    given = long_starts.shortened(visitor(), given)
+    visitor().trail.move_to(given)
+    st.query_params.from_dict(given)
     address.arrive(visitor(), visitor().page, query())
 
 
@@ -50,7 +56,9 @@ def is_hidden(control: str) -> bool:
 
 def query_for(target: Experiment, **extras: str) -> dict[str, str]:
     """The query of a link to any page, with this visitor's race, language and view."""
-    return address.to_experiment(visitor(), query(), target) | extras
+    link = address.to_experiment(visitor(), query(), target) | extras
+    visitor().trail.offer(link)
+    return link
 
 
 def complete_link() -> None:

@@ -18,6 +18,7 @@ from lab.session import Session, parts_of
 
 from . import internals, jobs
 from .text import language
+from .trail import Trail
 
 Result = TypeVar("Result")
 
@@ -41,6 +42,7 @@ SHARED = Cache(MEMORY.shared_bytes)
 class Visitor(Session):
     screens: dict[str, Any] = field(default_factory=dict)  # what each of its players shows
     tasks: list[Callable[[], Any]] = field(default_factory=list)  # see datapage/tasks.py
+    trail: Trail = field(default_factory=Trail)
     last_seen: float = field(default_factory=time.monotonic)
 
     def in_turn(self, action: Callable[[], Result]) -> Result:

@@ -25,10 +25,18 @@ def bound(
     if st.session_state.get(key, value) != value:
         generations[name] = generations.get(name, 0) + 1
         key = f"{name}-{generations[name]}"
+    held = value
+
+    def on_change() -> None:
+        # A late click also brings the values of widgets that have left the page, and Streamlit takes each for new.
+        nonlocal held
+        if st.session_state[key] != held:
+            apply(held := st.session_state[key])
+
     initial = _initial_parameter(widget)
     if initial == "index" and value is not None:
         value = list(more["options"]).index(value)
-    widget(label, key=key, on_change=lambda: apply(st.session_state[key]), **more | {initial: value})
+    widget(label, key=key, on_change=on_change, **more | {initial: value})
 
 
 @cache
