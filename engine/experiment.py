@@ -76,6 +76,7 @@ class Upload(Checked):
                 if name in table.frame or name == " / ".join(self.target)
             ],
             drop_repeats=self.drop_repeats,
+            copy=False,
         )
 
 

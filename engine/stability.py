@@ -15,6 +15,8 @@ from .settings import Settings
 
 # A table with more rows x inputs² than this is measured on a sample of its rows.
 MOST_PRODUCTS = 10**10
+# A block at a time, so that the table is not held again in float64.
+BLOCK_ROWS = 4096
 
 _MOMENTS: WeakKeyDictionary[Prepared, dict[Cost, np.ndarray]] = WeakKeyDictionary()
 
@@ -54,9 +56,14 @@ def _second_moments(prepared: Prepared, cost: Cost) -> np.ndarray:
     known, rows = _MOMENTS.setdefault(prepared, {}), prepared.train
     if cost not in known:
         rows = rows.sample(MOST_PRODUCTS // len(rows.x) ** 2)
-        # A raw value can be too large for float32, and is then infinite.
-        x = np.nan_to_num(rows.x.astype(np.float64), copy=False, posinf=1e39, neginf=-1e39)
-        if (weights := cost.row_weights(rows.y)) is not None:
-            x *= np.sqrt(weights)
-        known[cost] = x @ x.T / x.shape[1]
+        total = np.zeros((len(rows.x), len(rows.x)))
+        for start in range(0, len(rows), BLOCK_ROWS):
+            block = slice(start, start + BLOCK_ROWS)
+            x = rows.x[:, block].astype(np.float64)
+            if not np.isfinite(x).all():  # A raw value can be too large for float32.
+                x = np.nan_to_num(x, posinf=1e39, neginf=-1e39)
+            if (weights := cost.row_weights(rows.y[:, block])) is not None:
+                x *= np.sqrt(weights)
+            total += x @ x.T
+        known[cost] = total / len(rows)
     return known[cost]

@@ -5,6 +5,7 @@ It holds plain arrays. Only `from_frame` and `frame` need pandas, so only they i
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from cachetools import LRUCache
 from numpy.typing import ArrayLike
 
 from ..messages import InputError, Message
-from .inputs import GAP, Gaps, Inputs, as_label, as_number
+from .inputs import GAP, Gaps, Inputs, Picked, as_label, as_number
 from .limits import CELL_BYTES, check_encoded_size
 from .repeats import repeated
 from .targets import Task, check_enough_rows, check_varies, sorted_classes
@@ -64,17 +65,19 @@ class Dataset(Inputs):
         text: Sequence[str] = (),
         gaps: Iterable[tuple[str, float | str]] | Mapping[str, Any] = (),
         drop_repeats: bool = False,
+        copy: bool = True,
     ) -> "Dataset":
         """Every column of numbers or categories is an input, unless it is `left_out`.
 
         `target` is a column, or a list of one-hot columns. `test` supplies the test rows. `categorical` names
         columns to treat as categories whatever they hold, and `text` those whose digits are not to be read as
         numbers. `gaps` gives values that stand for "not known", as {column: value or values} or as pairs.
+        Without `copy` it shares the frame's numbers, which then must never change.
         """
         from .frames import build
 
         pairs = _pairs(gaps)
-        data = build(frame, target, task, test, left_out, categorical, text, pairs)
+        data = build(frame, target, task, test, left_out, categorical, text, pairs, copy)
         return data.mended(gaps=pairs, drop_repeats=drop_repeats)
 
     @classmethod
@@ -134,12 +137,14 @@ class Dataset(Inputs):
     def select(self, rows: np.ndarray, test_rows: np.ndarray | None = None) -> "Dataset":
         """The same roles over some of the rows, given by position or by a mask."""
         rows = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else rows
+        view, test = self.view(rows), None if test_rows is None else self.select(test_rows)
+        return replace(view, columns=dict(view.columns), test=test)
+
+    def view(self, rows: np.ndarray) -> "Dataset":
+        """As `select`, for rows that are gone through a column at a time. It does not hold them a second time."""
+        columns = Picked(self.columns, rows)
         return replace(
-            self,
-            columns={name: column.take(rows) for name, column in self.columns.items()},
-            row_numbers=self.row_numbers[rows],
-            actual=self.actual[rows],
-            test=None if test_rows is None else self.select(test_rows),
+            self, columns=columns, row_numbers=self.row_numbers[rows], actual=self.actual[rows], test=None
         )
 
     def mended(self, left_out: Sequence[str] = (), gaps: Gaps = (), drop_repeats: bool = False) -> "Dataset":
@@ -180,7 +185,7 @@ class Dataset(Inputs):
 
     def repeats(self) -> np.ndarray:
         """For each row, whether an earlier one has the same inputs and target."""
-        return repeated(lambda: (*self.columns.values(), self.actual), len(self))
+        return repeated(lambda: chain(self.columns.values(), [self.actual]), len(self))
 
     def without_repeats(self) -> "Dataset":
         """Only the first of equal rows stays. A given test row that repeats a training row goes too."""

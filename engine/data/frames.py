@@ -42,6 +42,7 @@ def build(
     categorical: Sequence[str],
     text: Sequence[str],
     gaps: Gaps,
+    copy: bool,
 ) -> Dataset:
     check_task(task)
     check_table_size(*frame.shape)
@@ -54,7 +55,7 @@ def build(
     classes = _classes(answers, task or infer_task(answers[~answers.isin(unknown)] if unknown else answers))
     skipped = {*targets, *left_out}
     candidates = (column for name, column in frame.items() if name not in skipped)
-    rows = _input_columns(candidates, categorical, text, notes)
+    rows = _plain(*_input_columns(candidates, categorical, text, notes), notes, copy)
     notes += lookalikes(name, classes)
     notes += [note for column, labels in rows.labels.items() for note in lookalikes(column, labels)]
     unused = tuple(column for column in frame.columns if column not in rows.columns and column != name)
@@ -116,14 +117,16 @@ def _numbers(column: pd.Series, notes: list[Message]) -> pd.Series:
     return numbers.rename(str(column.name))
 
 
-def _plain(series: Mapping[str, pd.Series], categorical: Collection[str], notes: list[Message]) -> Inputs:
+def _plain(
+    series: Mapping[str, pd.Series], categorical: Collection[str], notes: list[Message], copy: bool = True
+) -> Inputs:
     columns, labels = {}, {}
     for name, column in series.items():
         if name in categorical:
             columns[name], labels[name] = as_codes(column, notes)
         else:
             # A copy, so that a later edit of the frame changes no run, and the frame can be freed.
-            columns[name] = as_floats(column).copy()
+            columns[name] = as_floats(column).copy() if copy else as_floats(column)
     return Inputs(columns, labels, np.arange(1, len(column) + 1))
 
 
@@ -191,7 +194,8 @@ def _classes(answers: pd.Series, task: Task) -> tuple[Any, ...]:
 
 def _input_columns(
     candidates: Iterable[pd.Series], categorical: Sequence[str], text: Sequence[str], notes: list[Message]
-) -> Inputs:
+) -> tuple[dict[str, pd.Series], set[str]]:
+    """The columns that can be inputs, and which of them hold categories."""
     columns, categories, as_written = {}, set(), {*categorical, *text}
     for written in candidates:
         name, column = str(written.name), typed(written, as_written, notes)
@@ -204,4 +208,4 @@ def _input_columns(
             categories.add(name)
     if not columns:
         raise InputError("data.no_inputs")
-    return _plain(columns, categories, notes)
+    return columns, categories

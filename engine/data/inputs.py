@@ -1,9 +1,9 @@
 """The input columns of some rows, as plain arrays: those of a dataset, or of new rows to predict."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,9 +20,8 @@ Gaps = tuple[tuple[str, float | str], ...]
 
 @dataclass(frozen=True, eq=False)
 class Inputs:
-    columns: dict[
-        str, np.ndarray
-    ]  # float64 with NaN for gaps, or for categories each one's place in `labels`
+    # float64 with NaN for gaps, or for categories each one's place in `labels`
+    columns: Mapping[str, np.ndarray]
     labels: dict[str, tuple[str, ...]]  # sorted, for each column of categories
     row_numbers: np.ndarray  # where each row stands in its table, counting from 1
 
@@ -74,6 +73,23 @@ class Inputs:
                 gap = GAP if name in self.labels else np.nan
                 columns[name] = np.where(self.holds(name, value), gap, columns[name])
         return columns
+
+
+class Picked(Mapping[str, np.ndarray]):
+    """Some rows of each column. They are picked when the column is asked for, and only the latest is kept."""
+
+    def __init__(self, columns: Mapping[str, np.ndarray], rows: np.ndarray) -> None:
+        self._columns = columns
+        self._picked = lru_cache(1)(lambda name: columns[name].take(rows))
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self._picked(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
 
 
 def as_label(value: object) -> str:

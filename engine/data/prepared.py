@@ -181,7 +181,7 @@ def _prepare(data: Dataset, settings: Settings) -> Prepared:
     if log_target:
         _check_positive_target(data)
     train_at, validation_at, test_at = _parts(data, settings)
-    training = data if len(train_at) == len(data) else data.select(train_at)
+    training = data if len(train_at) == len(data) else data.view(train_at)
     encoder, dtype = Encoder.fit(training, settings.derived), np.dtype(settings.precision)
     data.check_size(len(encoder.recipes), dtype.itemsize)
     if encoder.derived:
@@ -197,7 +197,7 @@ def _prepare(data: Dataset, settings: Settings) -> Prepared:
     def held_out(source: Dataset, positions: np.ndarray) -> Rows | None:
         if not len(positions):
             return None
-        rows = source if len(positions) == len(source) else source.select(positions)
+        rows = source if len(positions) == len(source) else source.view(positions)
         x = _scaled(encoder, rows, dtype, input_scaler)[0]
         return Rows(x, transform.scaled_targets(rows.actual), rows.actual, positions)
 

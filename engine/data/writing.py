@@ -20,7 +20,7 @@ def csv_of(parts: Sequence[Dataset], cell: Callable[[object], str] = str) -> Wor
         labels = rows.labels | ({rows.target: rows.classes} if rows.classes else {})
         # A gap's code is -1, so its cell comes first.
         words = {name: cells.of_values([None, *map(cell, own)]) for name, own in labels.items()}
-        columns = rows.columns | {rows.target: rows.actual}
+        columns = {**rows.columns, rows.target: rows.actual}
         for start in range(0, len(rows), at_once):
             block = {name: column[start : start + at_once] for name, column in columns.items()}
             numbers = np.array([block[name] for name in block if name not in words], np.float64).ravel()

@@ -18,15 +18,15 @@ SEEN_ROWS = 5000
 
 def copied_rows(data: Dataset, positions: np.ndarray) -> np.ndarray:
     """For each of these rows, whether it is a copy of an earlier one. None is, where chance explains them."""
-    rows = data.select(positions)
+    rows = data.view(positions)
     repeats = rows.repeats()
     originals = np.flatnonzero(~repeats)
     if repeats.mean() < FEW_REPEATS or len(originals) < FEWEST_ORIGINALS:
         return np.zeros_like(repeats)
     # A row that has a twin is the first of its kind from one end of the table, but not from the other.
-    is_alone = ~repeats & ~rows.select(np.arange(len(rows))[::-1]).repeats()[::-1]
+    is_alone = ~repeats & ~data.view(positions[::-1]).repeats()[::-1]
     near = NEAR_REPEATS if is_alone.sum() > FEW_ALONE * len(originals) else ALL_NEAR_REPEATS
-    return repeats & (_near_repeats(rows.select(originals[:SEEN_ROWS])) < near)
+    return repeats & (_near_repeats(data.view(positions[originals[:SEEN_ROWS]])) < near)
 
 
 def _near_repeats(rows: Dataset) -> float:

@@ -28,7 +28,7 @@ def column_names(run: Run) -> list[str]:
 def measuring(run: Run, places: Sequence[int], outlier: bool = False) -> Work[list[Distribution]]:
     """One column at a time, from all the training rows, so that the fitted numbers are those of the run."""
     transform, names, test_rows, found = run.prepared.transform, column_names(run), held_out(run), []
-    training_rows = run.data.select(run.prepared.train.positions)
+    training_rows = run.data.view(run.prepared.train.positions)
 
     def values(rows: Dataset, place: int) -> np.ndarray:
         if place < len(transform.names):

@@ -14,7 +14,7 @@ def preparation(settings: Settings) -> tuple[object, ...]:
 def held_out(run: Run) -> Dataset:
     """The raw test rows."""
     test = run.prepared.test
-    return run.data.test or run.data.select(test.positions if test else np.array([], int))
+    return run.data.test or run.data.view(test.positions if test else np.array([], int))
 
 
 def explain(run: Run) -> list[Message]:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ...messages import InputError, Message
+from .buffers import NumberBuffer, TextBuffer
 from .numerals import NUMBER_GAPS
 from .options import SPACES, WIDE_SPACES, DecimalMark
 from .stream import Stream
@@ -92,21 +93,18 @@ class Body:
 
     def _parse_in_chunks(self, plain: set[int]) -> tuple[dict[int, pd.Series], Stream]:
         """Leaves out any column that was not plain after all."""
-        pieces: dict[int, list[pd.Series]] = {at: [] for at in range(self.room)}
-        rows = max(CHUNK_CELLS // self.room, 2_000)
+        buffers = [NumberBuffer(self.line_count) if at in plain else TextBuffer() for at in range(self.room)]
+        rows, chunk = max(CHUNK_CELLS // self.room, 2_000), None
         with self._stream() as stream:
             for chunk in pd.read_csv(stream, chunksize=rows, low_memory=False, **self._settings(plain)):
                 if self._overflows(chunk):
                     raise pd.errors.ParserError
-                for at, parts in pieces.items():
-                    parts.append(chunk[at])
-        columns = {}
-        for at in range(self.room):
-            if not (parts := pieces.pop(at)):
-                raise InputError("reading.no_rows")
-            if at not in plain or all(part.dtype.kind in "if" for part in parts):
-                columns[at] = pd.concat(parts, ignore_index=True)
-        return columns, stream
+                for at, buffer in enumerate(buffers):
+                    buffer.add(chunk[at])
+        if chunk is None:
+            raise InputError("reading.no_rows")
+        columns = (buffer.whole() for buffer in buffers)
+        return {at: column for at, column in enumerate(columns) if column is not None}, stream
 
     def _settings(self, plain: set[int]) -> dict[str, Any]:
         return {

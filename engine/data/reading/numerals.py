@@ -57,6 +57,9 @@ def _dressed(digits: str) -> str:
 
 
 _PLAIN = r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?|[iI]nf(?:inity)?|INF)"
+# Plain, and with no likeness to a code such as 007.
+_CLEAN = r"-?(?:0|[1-9][0-9]{0,15})(?:\.[0-9]*)?(?:[eE][-+]?[0-9]{1,2})?"
+_is_clean = re.compile(_CLEAN).fullmatch
 _WITH_POINT = f"(?:{_PLAIN}|{_dressed(_digits('.', ','))})"
 _WITH_COMMA = _dressed(_digits(",", "."))
 _is_with_point, _is_with_comma = re.compile(_WITH_POINT).fullmatch, re.compile(_WITH_COMMA).fullmatch
@@ -85,11 +88,13 @@ def read_with_mark(
     column: pd.Series, mark: DecimalMark, force: bool
 ) -> tuple[pd.Series | None, list[Message], DecimalMark]:
     """Also gives the decimal mark, which is `mark` unless the column proves the other."""
-    sample = [
-        kind_of_cell(str(cell).strip()) for cell in column.iloc[:: len(column) // 100 + 1].dropna().tolist()
-    ]
-    if not force and sample.count("word") > 4 * sample.count("number") + 2:
+    sample = [str(cell) for cell in column.iloc[:: len(column) // 100 + 1].dropna().tolist()]
+    kinds = [kind_of_cell(cell.strip()) for cell in sample]
+    if not force and kinds.count("word") > 4 * kinds.count("number") + 2:
         return None, [], mark
+    may_be_clean = mark == "." and all(_is_clean(cell) or cell in NUMBER_GAPS for cell in sample)
+    if may_be_clean and (clean := _clean_numbers(column)) is not None:
+        return whole_if_possible(clean), note_gaps(column.name, int(clean.isna().sum())), mark
     text = column.astype("str").str.strip().reset_index(drop=True)
     written = text[text.notna() & ~text.isin(NUMBER_GAPS)]
     if not force and not written.str.contains("[0-9０-９]").any():
@@ -107,6 +112,17 @@ def read_with_mark(
         notes.append(Message("reading.codes", column=column.name, value=padded.iloc[0]))
     numbers = pd.Series(values.reindex(text.index).to_numpy(), column.index, name=column.name)
     return whole_if_possible(numbers), notes + note_gaps(column.name, len(text) - len(written)), mark
+
+
+def _clean_numbers(column: pd.Series) -> pd.Series | None:
+    """Most columns hold nothing else but gaps, and then need none of the searches for oddities."""
+    text = column.astype("str")
+    clean = text.str.fullmatch(_CLEAN)
+    if not clean.all():
+        if not clean.any() or not text[~clean].dropna().isin(NUMBER_GAPS).all():
+            return None
+        text = text.where(clean)
+    return pd.Series(_floats(text), name=column.name)
 
 
 def note_gaps(column: object, count: int) -> list[Message]:

@@ -12,6 +12,7 @@ from .numerals import TEXT_GAPS, kind_of_cell, note_gaps, read_numbers, read_wit
 from .options import AS_WRITTEN, NUMBERS, OTHER_MARK, TEXT, TEXT_WITH_NA, ReadOptions, other_mark
 
 _LONGEST_FOOTER = 20
+_FEW_VALUES = 200
 # macOS stores é as e and an accent, and 한 as three letters.
 _LOOSE_MARKS = "[\u0300-\u036f\u1100-\u11ff\u3099\u309a]"
 _REGION = "[A-Z]{2}|EMEA|APAC|LATAM"
@@ -154,10 +155,13 @@ def _typed(
 
 
 def _tidy_text(column: pd.Series, letter: str, notes: list[Message]) -> tuple[pd.Series, str]:
-    text = column.str.strip()
-    if not text.str.isascii().all() and text.str.contains(_LOOSE_MARKS).any():
+    # Categories repeat, so each is searched once.
+    values = column.drop_duplicates() if column.head(1000).nunique() <= _FEW_VALUES else column
+    bare = values.str.strip()
+    text = column if bare.equals(values) else column.str.strip()
+    if not bare.str.isascii().all() and bare.str.contains(_LOOSE_MARKS).any():
         text = text.str.normalize("NFC")
-    short = text[text.str.len() <= max(map(len, TEXT_GAPS))]
+    short = bare[bare.str.len() <= max(map(len, TEXT_GAPS))]
     if not {"", *TEXT_GAPS}.intersection(short.unique()):
         return text, letter or TEXT
     marked, says_na = text.isin(TEXT_GAPS), text == "NA"

@@ -191,3 +191,9 @@ def test_a_dataset_keeps_its_latest_preparations_and_sizes_are_counted():
     assert len(data.preparations) == KEPT_PREPARATIONS
     assert data.nbytes == pytest.approx(10_000 * 6 * 8, rel=0.01)
     assert first.nbytes == 10_000 * (6 * 4 + 2 * 8)
+
+
+def test_numbers_are_shared_with_the_frame_only_when_asked():
+    frame = pd.DataFrame({"x": [0.5, 1.5, 2.5, 4.0], "y": [1.0, 2.5, 3.0, 7.0]})
+    own, shared = (Dataset.from_frame(frame, "y", copy=copy).columns["x"] for copy in (True, False))
+    assert np.shares_memory(shared, frame["x"].to_numpy()) and not np.shares_memory(own, shared)
