@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 import engine
 from engine.checking import choices
 from engine.core.descent import Descent
-from engine.runs import blocks, stepper, sweep, tape
+from engine.runs import blocks, stepper, sweep
 from engine.runs.inspection import training_pass
+from engine.runs.tape import forms, recording
 from engine.work import finish
 
 
@@ -201,7 +202,8 @@ def test_a_batch_in_blocks_trains_like_a_whole_one_and_sweeps_exactly(data, sett
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "BLOCK_NUMBERS", 1)
         patch.setattr(blocks, "FEWEST_BLOCK_ROWS", 4)
-        patch.setattr(tape, "MOST_COLUMNS_FOR_DOT", 3)
+        patch.setattr(forms, "MOST_COLUMNS_FOR_DOT", 3)
+        patch.setattr(recording, "MOST_COLUMNS_FOR_DOT", 3)
         patch.setattr(stepper, "_IDLE", {})
         single, member = engine.train(data, settings), engine.sweep(data, settings, [1e30, 0.01])[1]
         assert len(blocks.row_blocks(single.model, single.batches.size)) > 1 or single.model.spans_rows
