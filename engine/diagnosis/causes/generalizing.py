@@ -132,5 +132,5 @@ def _does_far_worse_on_test_rows(case: Case) -> bool:
     if gap > max(LARGE_GAP, np.sqrt(variance / len(test))):
         return True
     earlier = (len(run.cost) >> halvings for halvings in range(HALVINGS, 0, -1))
-    lowest = min(run.score(test, run.checkpoints.before(step)[0] or step).cost for step in earlier)
+    lowest = min(run.score(test, step).cost for step in earlier)
     return run.score(test).cost > RISEN * lowest
