@@ -7,8 +7,10 @@ batch can be found without the steps before it.
 import math
 from collections.abc import Iterator
 from itertools import repeat
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from ..core.model import Model
 from ..core.randomness import stream
@@ -21,6 +23,8 @@ Batch = tuple[np.ndarray, ...]
 # A change to either number changes every stored run.
 ROWS_SHUFFLED_AT_ONCE = 8192
 MASK_NUMBERS_AT_ONCE = 2**16
+# Shuffling a large table takes as long as hundreds of its batches, and races and replays need the same orders.
+KEPT_ORDER_BYTES = 32 * 2**20
 
 
 class Batches:
@@ -77,8 +81,7 @@ class Batches:
         group, member = divmod(epoch, epochs_at_once)
         held, orders = self._shuffled
         if held != group:
-            in_order = np.tile(np.arange(count), (epochs_at_once, 1))
-            orders = stream(self.seed, "batches", group).permuted(in_order, axis=1)
+            orders = _orders(self.seed, count, epochs_at_once, group)
             self._shuffled = group, orders
         return orders[member]
 
@@ -102,3 +105,10 @@ class Batches:
             draws = bits.astype("<u8", copy=False).view("<u2")[:count].reshape(-1, units, self.size)
             yield from draws[member:] >= int(share * 2**16)
             group, member = group + 1, 0
+
+
+@cached(LRUCache(KEPT_ORDER_BYTES, lambda orders: orders.nbytes), lock=Lock())
+def _orders(seed: int, rows: int, epochs: int, group: int) -> np.ndarray:
+    orders = stream(seed, "batches", group).permuted(np.tile(np.arange(rows), (epochs, 1)), axis=1)
+    orders.flags.writeable = False
+    return orders

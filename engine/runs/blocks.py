@@ -14,7 +14,9 @@ FEWEST_BLOCK_ROWS = 1024
 
 def row_blocks(model: Model, rows: int) -> tuple[slice, ...]:
     """For training. They do not depend on the number of runs, so a sweep rounds exactly as a single run does."""
-    count = rows // max(FEWEST_BLOCK_ROWS, BLOCK_NUMBERS // sum(model.sizes[1:]))
+    # A product with one line of weights streams through the table, and gains nothing from having it in the cache.
+    numbers = sum(model.sizes[1:]) + (model.inputs // 2 if model.sizes[1] > 1 else 0)
+    count = rows // max(FEWEST_BLOCK_ROWS, BLOCK_NUMBERS // numbers)
     return _even_slices(rows, 1 if count < 2 or model.spans_rows else count)
 
 

@@ -10,11 +10,14 @@ import numpy as np
 MOST_CHECKPOINTS = 1024
 MOST_BYTES = 16 * 2**20
 REPLAY_SECONDS = 0.005
+# After a step this slow, saving a state this small costs next to nothing.
+SLOW_STEP_SECONDS, SMALL_STATE_BYTES = 0.0005, 4096
 
 
 class Checkpoints:
     def __init__(self, first_state: np.ndarray, effort: float) -> None:
-        self.spacing = 2 ** max(0, math.floor(math.log2(REPLAY_SECONDS / effort)))
+        saves_all = effort >= SLOW_STEP_SECONDS and first_state.nbytes <= SMALL_STATE_BYTES
+        self.spacing = 1 if saves_all else 2 ** max(0, math.floor(math.log2(REPLAY_SECONDS / effort)))
         self.capacity = max(4, min(MOST_CHECKPOINTS, MOST_BYTES // first_state.nbytes))
         self.spaced = {0: first_state}
         # Training resumes from the furthest state, and playback from the one that it last visited.

@@ -1,12 +1,16 @@
 """A cost drives training, but people judge by other numbers: rows right, or the error in the target's units."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from ..core.model import Model
 from ..data.prepared import Rows, Transform
 from .blocks import BLOCK_NUMBERS, outputs
+
+# A cost makes several arrays of this size on its way. Larger ones come fresh from the system each time.
+COST_NUMBERS = BLOCK_NUMBERS // 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +53,14 @@ def judge(model: Model, transform: Transform, parameters: np.ndarray, rows: Rows
 def mean_costs(model: Model, z: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Each run's mean cost for the outputs z."""
     rows = y.shape[1]
-    width, total = max(1, BLOCK_NUMBERS // model.outputs), np.zeros(len(z), z.dtype)
+    width, total = max(1, COST_NUMBERS // model.outputs), np.zeros(len(z), z.dtype)
+    at_once = max(1, COST_NUMBERS // (model.outputs * rows))
     with np.errstate(all="ignore"):
-        for start in range(0, rows, width):
-            block = slice(start, start + width)
-            total += model.cost.measure(z[..., block], y[:, block])[0] * (min(width, rows - start) / rows)
+        for run, start in product(range(0, len(z), at_once), range(0, rows, width)):
+            runs, block = slice(run, run + at_once), slice(start, start + width)
+            total[runs] += model.cost.measure(z[runs, :, block], y[:, block])[0] * (
+                min(width, rows - start) / rows
+            )
     return total
 
 

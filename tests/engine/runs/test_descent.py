@@ -16,6 +16,7 @@ from engine.core.descent import Descent
 from engine.runs import blocks, stepper, sweep
 from engine.runs.inspection import training_pass
 from engine.runs.tape import forms, recording
+from engine.runs.tape.replay import SLOTS
 from engine.work import finish
 
 
@@ -29,10 +30,12 @@ def any_of(name):
 
 
 datasets = st.sampled_from(["line", "moons", "blobs"]).map(dataset)
+any_norm = st.sampled_from(choices(engine.Dense, "norm"))
 layers = st.builds(
     engine.Dense,
     st.integers(1, 5),
-    *(st.sampled_from(choices(engine.Dense, name)) for name in ("activation", "norm")),
+    st.sampled_from(choices(engine.Dense, "activation")),
+    any_norm,
     st.sampled_from([0, 0, 0.3]),
 )
 all_settings = st.builds(
@@ -152,6 +155,38 @@ def test_a_sweep_equals_its_single_runs_on_longer_tables_too(name, batch_size):
     settings = replace(source.settings, steps=20, batch_size=batch_size)
     for member in engine.sweep(data := source.load(), settings, [0.01, 0.3, 2]):
         np.testing.assert_array_equal(member.cost, engine.train(data, member.settings).cost)
+
+
+@given(
+    st.sampled_from(["iris", "wine", "moons", "line"]),
+    st.lists(st.builds(engine.Dense, st.integers(1, 6), st.just("tanh"), any_norm), max_size=2).map(tuple),
+    st.sampled_from([None, 1, 2, 17]),
+    any_of("precision"),
+    st.integers(12, 40),
+)
+@hypothesis_settings(max_examples=60)
+def test_a_sweep_with_enough_runs_to_join_their_products_equals_its_single_runs(
+    name, hidden, batch_size, precision, runs
+):
+    data = engine.BuiltIn(name).load()
+    batch_size = None if any(layer.norm == "batch" for layer in hidden) else batch_size
+    settings = engine.Settings(hidden=hidden, batch_size=batch_size, precision=precision, steps=8)
+    for member in engine.sweep(data, settings, np.geomspace(0.01, 3, runs)):
+        single = engine.train(data, member.settings)
+        np.testing.assert_array_equal(member.cost, single.cost)
+        np.testing.assert_array_equal(member.parameters(), single.parameters())
+
+
+@pytest.mark.parametrize("name", ["line", "moons", "blobs"])
+def test_costs_that_wait_in_slots_reach_their_own_steps(name):
+    # Batches of two lengths take turns, and each fills its slots more than once.
+    settings = engine.Settings(batch_size=10, steps=5 * SLOTS, precision="float64", class_weights="balanced")
+    run = engine.train(dataset(name), settings)
+    assert run.batches.last_size != run.batches.size
+    plain = [
+        training_pass(run.model, run.parameters(k), run.batches.at(k)).cost for k in range(settings.steps)
+    ]
+    np.testing.assert_allclose(run.cost, plain, rtol=1e-10)
 
 
 def test_a_sweep_in_chunks_survives_members_that_go_nan(monkeypatch):
