@@ -16,7 +16,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import engine
 from engine.core.scalers import MEASURES
@@ -83,19 +83,19 @@ class Case:
 
 
 CASES = [
-    Case(8, (3, 3), 8, 1000, 4),
-    Case(150, (4, 3), 150, 1000, 4),
-    Case(150, (4, 3), 150, 50, 4),
-    Case(400, (10, 1), 400, 1000, 4),
-    Case(500, (30, 2), 500, 1000, 4),
-    Case(300, (2, 4, 2, 3), 10, 900, 4),
-    Case(150, (4, 8, 3), 7, 880, 4, "sigmoid", "momentum"),
-    Case(400, (8, 16, 1), 32, 910, 4, "relu", "adam"),
-    Case(300, (2, 8, 8, 2), 300, 500, 4, "tanh", "adam"),
-    Case(300, (2, 16, 16, 3), 300, 500, 4),
-    Case(320, (8, 16, 16, 3), 32, 500, 4, "relu", "adam", "batch norm"),
-    Case(320, (8, 16, 16, 3), 32, 500, 4, "relu", "sgd", "dropout"),
-    Case(300, (2, 8, 8, 2), 300, 500, 4, "tanh", "sgd", "cosine and clipping"),
+    Case(8, (3, 3), 8, 1000, 6),
+    Case(150, (4, 3), 150, 1000, 6),
+    Case(150, (4, 3), 150, 50, 6),
+    Case(400, (10, 1), 400, 1000, 6),
+    Case(500, (30, 2), 500, 1000, 6),
+    Case(300, (2, 4, 2, 3), 10, 900, 6),
+    Case(150, (4, 8, 3), 7, 880, 6, "sigmoid", "momentum"),
+    Case(400, (8, 16, 1), 32, 910, 6, "relu", "adam"),
+    Case(300, (2, 8, 8, 2), 300, 500, 6, "tanh", "adam"),
+    Case(300, (2, 16, 16, 3), 300, 500, 6),
+    Case(320, (8, 16, 16, 3), 32, 500, 6, "relu", "adam", "batch norm"),
+    Case(320, (8, 16, 16, 3), 32, 500, 6, "relu", "sgd", "dropout"),
+    Case(300, (2, 8, 8, 2), 300, 500, 6, "tanh", "sgd", "cosine and clipping"),
     Case(1792, (64, 64, 10), 128, 700, 3),
     Case(100_000, (20, 5), 100_000, 30, 2),
     Case(50_000, (20, 32, 32, 2), 50_000, 10, 1),
@@ -273,7 +273,7 @@ def compare_training(cases: list[Case], peers: list[str]) -> None:
 
 
 def compare_sweep() -> None:
-    case, rates = Case(150, (4, 3), 150, 500, 25), np.geomspace(1e-4, 10, 64)
+    case, rates = Case(150, (4, 3), 150, 500, 50), np.geomspace(1e-4, 10, 64)
     data = case.dataset()
     fits = [unprepared(engine.sweep, data, case.settings, rates)]
     if find_spec("sklearn"):
@@ -281,6 +281,9 @@ def compare_sweep() -> None:
         fits.append(lambda: [fit() for fit in singles])
     ours, *theirs = best_seconds(fits)
     print(f"Sweep of 64 rates, 150 x 4, 500 steps: {ours * 1e3:.0f} ms")
+    members = engine.sweep(data, case.settings, rates)
+    equal = sum(np.array_equal(one.cost, engine.train(data, one.settings).cost) for one in members)
+    print(f"Runs whose costs equal a single run's exactly: {equal} of {len(members)}")
     for taken in theirs:
         print(f"64 scikit-learn fits: {taken * 1e3:,.0f} ms, {taken / ours:.0f}x (target {case.target}x)")
 
@@ -307,6 +310,7 @@ def time_preparation() -> None:
 
 def main(word: str = "") -> None:
     warnings.filterwarnings("ignore", message=".*Maximum iterations")
+    print("NumPy's BLAS kernel:", *(pool.get("architecture", "unknown") for pool in threadpool_info()))
     peers = [name for name in PEERS if find_spec(name)]
     for name in PEERS.keys() - peers:
         print(f"Skipping {name}, which is not installed: see benchmarks/requirements.txt")
