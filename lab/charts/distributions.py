@@ -67,25 +67,28 @@ def figure(columns: Sequence[Distribution], kind: Normalization, language: str) 
         scaled="%{customdata[1]:,.4~g}",
     )
 
-    def marks(part: str, symbol: str, scatter: float, **look: Any) -> dict[str, Any]:
+    def marks(part: str, symbol: str, scatter: float, size: int, color: str) -> list[dict[str, Any]]:
+        """The arrows for values that are out of view, and then all the rest."""
         values = [getattr(column, part) for column in columns]
         rows = np.repeat(np.arange(len(columns)), [len(some) for some in values])
         x = np.concatenate([column.scaled(kind, some) for column, some in zip(columns, values, strict=True)])
         beyond = (x < low) | (x > high)
-        symbols = np.where(beyond, np.where(x < low, "triangle-left", "triangle-right"), symbol)
-        size = np.where(beyond, 11, look.pop("size"))
         # Steps of the golden ratio spread neighbouring dots evenly over the height of their row.
         y = rows + scatter * ~beyond * (np.arange(len(x)) * 0.618 % 1 - 0.5)
-        return {
-            "type": "scatter",
-            "mode": "markers",
-            "x": x.clip(low, high).tolist(),
-            "y": y.round(3).tolist(),
-            "text": [names[row] for row in rows],
-            "customdata": np.column_stack([np.concatenate(values), x]).tolist(),
-            "hovertemplate": f"{hover.sentence(language)}<extra></extra>",
-            "marker": {"symbol": symbols.tolist(), "size": size.tolist(), "line": {"width": 0}, **look},
-        }
+        arrows = np.where(x[beyond] < low, "triangle-left", "triangle-right").tolist()
+        return [
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "x": x[chosen].clip(low, high).tolist(),
+                "y": y[chosen].round(3).tolist(),
+                "text": [names[row] for row in rows[chosen]],
+                "customdata": np.column_stack([np.concatenate(values), x])[chosen].tolist(),
+                "hovertemplate": f"{hover.sentence(language)}<extra></extra>",
+                "marker": {"symbol": shape, "size": width, "line": {"width": 0}, "color": color},
+            }
+            for chosen, shape, width in ((beyond, arrows, 11), (~beyond, symbol, size))
+        ]
 
     names = [chart_text(column.name, 40) for column in columns]
     quartiles = np.array([column.scaled(kind, column.quartiles) for column in columns]).clip(low, high)
@@ -108,13 +111,15 @@ def figure(columns: Sequence[Distribution], kind: Normalization, language: str) 
         "marker": {"symbol": "line-ns-open", "size": 14, "color": style.TRAIN, "line": {"width": 2}},
         "hoverinfo": "skip",
     }
-    dots = marks("dots", "circle", 0.5, size=4, color=style.TRAIN, opacity=0.65)
-    strays = marks("outside", "x", 0, size=9, color=style.TEST)
+    far_dots, dots = marks("dots", "circle", 0.5, 4, style.TRAIN)
+    far_dots["opacity"] = 0.65
+    dots["meta"] = "painted"  # See ../player/static/still.js.
+    strays = marks("outside", "x", 0, 9, style.TEST)
     labels = {float(row): chart_text(column.name, 16) for row, column in enumerate(columns)}
     return style.figure(
-        [middles, dots, medians, strays],
+        [middles, dots, far_dots, medians, *strays],
         xaxis=style.axis(
-            range=style.padded(np.array([*dots["x"], *strays["x"]])),
+            range=style.padded(np.array([x for trace in (dots, far_dots, *strays) for x in trace["x"]])),
             nticks=5,
             showgrid=True,
             exponentformat="B",

@@ -146,3 +146,17 @@ def test_a_large_upload_opens_no_temporary_file(server, page, tmp_path):
         watcher.join()
     assert opened
     assert not [path for path in opened - before if path.endswith("(deleted)")]
+
+
+def test_a_columns_dots_are_painted_and_still_name_their_values_on_hover(server, page):
+    page.goto(f"{server.url}/data?dataset=iris")
+    chart = page.locator(".st-key-distribution-zscore")
+    chart.locator(".nsewdrag").wait_for()
+    settle(page)
+    has_ink = (
+        "canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"
+    )
+    assert chart.locator("canvas").evaluate(has_ink)
+    size = chart.locator(".nsewdrag").bounding_box()
+    chart.locator(".nsewdrag").hover(position={"x": size["width"] / 2, "y": size["height"] / 8}, force=True)
+    expect(chart.locator(".hovertext")).to_contain_text("sepal_length")

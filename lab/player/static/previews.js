@@ -2,6 +2,7 @@
 // A stop comes first in brief, which is the whole run if that is quick, and then as far as the server will go.
 
 const BRIEF_AHEAD = 10;
+const BRIEF_FIRST = 2;
 const WHOLE_AHEAD = 5;
 
 export class Previews {
@@ -23,7 +24,7 @@ export class Previews {
 
   rest() {
     this.aim = null;
-    for (const controller of this.fetching.values()) controller.abort();
+    for (const { controller } of this.fetching.values()) controller.abort();
     this.fetching.clear();
   }
 
@@ -37,11 +38,20 @@ export class Previews {
     const here = this.at(rates[place]);
     // The stop under the thumb waits for no other.
     if (!here) return void this.fetch(rates[place], false);
-    if (this.fetching.size) return;
     const distance = (rate) => Math.abs(rates.indexOf(rate) - place);
-    const nearest = rates.toSorted((one, other) => distance(one) - distance(other));
     // Of a run that cannot be previewed whole, only the stop under the thumb is worth the long wait.
-    const wholeAhead = here.batch.preview.affordable ? WHOLE_AHEAD : 0;
+    const { affordable } = here.batch.preview;
+    const wholeAhead = affordable ? WHOLE_AHEAD : 0;
+    for (const [name, { rate, whole, controller }] of this.fetching) {
+      if (!whole || distance(rate) <= wholeAhead) continue;
+      controller.abort();
+      this.fetching.delete(name);
+    }
+    if (this.fetching.size) return;
+    const nearest = rates.toSorted((one, other) => distance(one) - distance(other));
+    // The thumb would reach the next stops before that wait is over.
+    const next = nearest.find((rate) => !this.at(rate) && distance(rate) <= BRIEF_FIRST);
+    if (next && !affordable) return void this.fetch(next, false);
     for (const rate of nearest.filter((rate) => distance(rate) <= BRIEF_AHEAD)) {
       const [known, whole] = [this.at(rate), distance(rate) <= wholeAhead];
       if (!known || (whole && known.batch.preview.further)) return void this.fetch(rate, whole);
@@ -52,7 +62,7 @@ export class Previews {
     const { source, wants, since } = this.aim;
     const [name, controller] = [`${rate} ${whole}`, new AbortController()];
     if (this.fetching.has(name)) return;
-    this.fetching.set(name, controller);
+    this.fetching.set(name, { rate, whole, controller });
     const frames = await source({ ...wants, figures: "", step: since, rate, whole }, controller.signal).catch(() => null);
     if (controller.signal.aborted) return;
     this.fetching.delete(name);

@@ -3,7 +3,14 @@
 import { Chart } from "./chart.js";
 import { element, lookOf } from "./dom.js";
 
-const NOTHING_MOVES = { marks: [], traces: [], layout: {} };
+// Plotly makes an element for each dot, which is slow. So the canvas paints a trace that asks for it,
+// and Plotly keeps only its hover.
+function divided(figure) {
+  const isPainted = (trace) => trace.meta === "painted";
+  const marks = figure.data.filter(isPainted).map(({ x, y, marker }) => ({ kind: "points", x, y, ...marker }));
+  const data = figure.data.map((trace) => (isPainted(trace) ? { ...trace, mode: "none" } : trace));
+  return [{ ...figure, data }, { marks, traces: [], layout: {} }];
+}
 
 export class Still {
   constructor(parent, Plotly, onEvent) {
@@ -21,7 +28,7 @@ export class Still {
     Object.assign(chart.look, lookOf(root), { labels, scale });
     // A task of its own, so that the page around it shows first.
     clearTimeout(this.drawing);
-    this.drawing = setTimeout(() => chart.show(name, figure, NOTHING_MOVES, { index: 0, step: 0 }));
+    this.drawing = setTimeout(() => chart.show(name, ...divided(figure), { index: 0, step: 0 }));
   }
 
   destroy() {
