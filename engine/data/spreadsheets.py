@@ -8,7 +8,7 @@ _HARMLESS = re.compile(
     r" *[+-]+ *| *[+-] ?[$€£¥₩]? ?[.,]?[0-9][0-9.,' \xa0\u202f]*([eE][+-]?[0-9]+|,-)? ?[%$€£¥₩원]? *"
 )
 # Most cells start like this, and need no closer look. Arrow can search a whole column for it at once.
-PLAINLY_HARMLESS = r"^(?:[0-9A-Za-z]|-[0-9][0-9.,]*$|$)"
+PLAINLY_HARMLESS = r"^(?:[0-9\pL]|-[0-9][0-9.,]*$|-?$)"
 
 
 def as_text(cell: str) -> str:

@@ -99,10 +99,15 @@ class Predictions:
         for start in range(0, len(self), at_once):
             given = _as_text([column.slice(start, at_once) for column in columns])
             added = self.added(slice(start, start + at_once), language).values()
-            answers = [cells.of_values(map(self._marked, column)) for column in added]
-            pieces.append(cells.lines([*given, *answers], self.separator))
+            pieces.append(cells.lines([*given, *map(self._answer_cells, added)], self.separator))
             yield start / len(self)
         return b"".join(pieces)
+
+    def _answer_cells(self, values: list[Any]) -> pa.Array:
+        if self.decimal_mark == "." and set(map(type, values)) == {float}:
+            return cells.of_numbers(np.array(values))
+        places = {value: place for place, value in enumerate(set(values))}
+        return cells.of_values(map(self._marked, places)).take([places[value] for value in values])
 
     def _marked(self, value: Any) -> Any:
         if self.decimal_mark == "," and isinstance(value, float):

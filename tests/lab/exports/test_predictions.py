@@ -5,6 +5,7 @@ import io
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import engine
@@ -90,3 +91,12 @@ def test_a_model_that_blew_up_but_is_still_finite_comes_with_a_warning():
     assert run.diverged_at is None
     assert finish(predicting.standing_of(run)).sentence.code == "predict.blown_up"
     assert finish(predicting.standing_of(trained("plane"))).is_sound
+
+
+def test_no_cell_of_the_download_is_a_formula_and_all_others_are_as_written():
+    run = trained("plane")
+    texts = ["=1+1", "＝x", "-2+3", "@a", "+b", "-", "-1.5", "서울", 'say "hi", twice', "é=1", ""]
+    rows = pd.DataFrame({"x0": 1, "x1": 2, "=remark": texts}).to_csv(index=False)
+    header, *answers = cells(predicted(run, rows))
+    assert header[2] == "'=remark"
+    assert [row[2] for row in answers] == [*(f"'{text}" for text in texts[:5]), *texts[5:]]
