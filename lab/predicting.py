@@ -13,7 +13,7 @@ from engine.diagnosis.outcomes import judging
 from engine.messages import format_number
 from engine.work import Work
 
-from .built_in_names import Name
+from .built_in_names import Name, with_names
 from .threshold import Threshold
 
 MOST_TYPED_INPUTS = 100
@@ -22,7 +22,7 @@ DIGITS = 6
 
 
 @dataclass(frozen=True)
-class Standing:
+class Trust:
     """Which weights answer, or why their answers are worthless."""
 
     sentence: Message
@@ -45,15 +45,15 @@ class Answer:
     notes: list[Message]
 
 
-def standing_of(run: Run) -> Work[Standing]:
+def standing_of(run: Run) -> Work[Trust]:
     ended = yield from judging(run)
     if not np.isfinite(run.parameters()).all():
-        return Standing(Message("predict.dead"), False)
+        return Trust(Message("predict.dead"), False)
     if run.settings.patience:  # The best step lies before any blow-up.
-        return Standing(Message("predict.about_best", step=run.final_step), True)
+        return Trust(Message("predict.about_best", step=run.final_step), True)
     if ended.outcome == "diverged":
-        return Standing(Message("predict.blown_up"), False)
-    return Standing(Message("predict.about", steps=run.settings.steps), True)
+        return Trust(Message("predict.blown_up"), False)
+    return Trust(Message("predict.about", steps=run.settings.steps), True)
 
 
 def typed_inputs(run: Run) -> list[TypedInput]:
@@ -110,4 +110,8 @@ def equation_of(run: Run) -> tuple[Message, list[str], Message | None]:
     classes = run.data.classes
     kind = "number" if not classes else "two_classes" if len(lines) == 1 else "classes"
     lead = Message(f"predict.equation.{kind}", labels=[str(label) for label in classes[1:]])
-    return lead, lines, Message("predict.equation.categories") if run.data.categorical else None
+    return (
+        with_names(run.data, lead),
+        lines,
+        Message("predict.equation.categories") if run.data.categorical else None,
+    )

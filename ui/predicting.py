@@ -33,21 +33,21 @@ def open_dialog(experiment: Experiment, run: Run) -> None:
 
 def draw(experiment: Experiment, run: Run) -> None:
     work = predicting.standing_of(run)
-    standing = visitor().computed(experiment.source, ("predict", experiment), work, t("predict.training"))
-    if standing is None:
+    trust = visitor().computed(experiment.source, ("predict", experiment), work, t("predict.training"))
+    if trust is None:
         return
-    if standing.is_sound:
-        st.caption(say(standing.sentence))
+    if trust.is_sound:
+        st.caption(say(trust.sentence))
     else:
-        st.warning(say(standing.sentence), icon=":material/explosion:")
-    cut = threshold_link.read(state.query(), run) if standing.is_sound else None
+        st.warning(say(trust.sentence), icon=":material/explosion:")
+    cut = threshold_link.read(state.query(), run) if trust.is_sound else None
     names = [t("predict.type"), t("predict.upload"), *[t("predict.threshold.tab")] * bool(cut)]
     has_file = second_files.reading_of(visitor(), experiment.source, "predict") is not None
     tabs = st.tabs(names, default=names[has_file], key=f"predict-tab-{has_file}", on_change="rerun")
     # The typed values would be lost with their tab. The other two are drawn only while they are open.
     with tabs[0]:
         st.fragment(_typed_row)(run, cut)
-        if standing.is_sound:
+        if trust.is_sound:
             _equation(run)
     if tabs[1].open:
         with tabs[1]:
