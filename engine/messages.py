@@ -13,6 +13,8 @@ import numpy as np
 CATALOGUE = Path(__file__).parent.parent / "catalogue"
 LONGEST_LIST = 8
 LONGEST_TEXT = 120
+# A score that even these would round to all or nothing is written as a bound, such as >99.99%.
+PERCENT_DECIMALS, FIT_DIGITS = 2, 5
 # Made once, since the player writes several numbers for every frame.
 _FLOATS, _INTEGERS = (float, np.floating), (int, np.integer)
 
@@ -25,7 +27,7 @@ class Message:
         self.values = values
 
     def sentence(self, language: str = "en", escape: Callable[[str], str] = str) -> str:
-        """`escape` is applied to the values alone, since only they can hold a user's text."""
+        """`escape` is applied to the values alone, since only they can hold a user's text or a bound's sign."""
         known = sentences(language)
         template = known.get(self.code) or sentences("en")[self.code]
         if self.values.get("count") == 1:
@@ -37,7 +39,7 @@ class Message:
             parts.append(words)
             if name:
                 value = self.values[name]
-                parts.append(format(value, form) if form else _written(value, language, escape))
+                parts.append(_in_form(value, form, escape) if form else _written(value, language, escape))
         return "".join(parts)
 
     def __str__(self) -> str:
@@ -83,6 +85,24 @@ def format_number(value: float, digits: int = 3) -> str:
         return f"{value + 0.0:,.{digits}g}"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     return f"{float(mantissa):.{digits}g}e{int(exponent)}"
+
+
+def formatted(value: float, form: str) -> str:
+    """As `format`, but a part is never rounded to the whole, or to nothing. The form "fit" is for scores up to 1."""
+    if form == "fit":
+        texts = (format_number(value, digits) for digits in range(3, FIT_DIGITS + 1))
+        return next((text for text in texts if text != "1" or value >= 1), f">{1 - 10**-FIT_DIGITS:g}")
+    if not (form.endswith("%") and 0 < value < 1):
+        return format(value, form)
+    texts = (format(value, one) for one in (form, *(f".{n}%" for n in range(1, PERCENT_DECIMALS + 1))))
+    least = 10**-PERCENT_DECIMALS
+    bound = f"<{least:g}%" if value < 0.5 else f">{100 - least:g}%"
+    return next((text for text in texts if 0 < float(text[:-1]) < 100), bound)
+
+
+def _in_form(value: float, form: str, escape: Callable[[str], str]) -> str:
+    text = formatted(value, form)
+    return escape(text) if text[0] in "<>" else text
 
 
 @cache

@@ -16,6 +16,8 @@ from .work import Work, part
 
 # "Near the best" is this share of the way from the best cost back up to the baseline.
 NEAR = 0.02
+# A run has arrived once it stays there for this share of its steps, since a swing may touch the best on its way past.
+STAY = 0.1
 # Errors that differ by less than this share are a tie, and so are any two that are only rounding.
 TIE = 0.01
 # Where the training cost has to be measured, at no more than this many steps, in about this many seconds.
@@ -80,7 +82,7 @@ def standings(runs: Sequence[Run]) -> Work[list[Standing]]:
             curve for other, (_, curve) in zip(runs, curves, strict=True) if are_comparable([run, other])
         ]
         best = min(float(curve.min(initial=1, where=np.isfinite(curve))) for curve in alike)
-        arrived = first_true(left <= best + NEAR * (1 - best)) if best < 1 else None
+        arrived = _arrival(left <= best + NEAR * (1 - best), ended) if best < 1 else None
         train = run.score(run.prepared.train)
         test = run.score(run.prepared.test) if run.prepared.test else None
         cost = ended.cost * run.cost_unit
@@ -92,6 +94,14 @@ def standings(runs: Sequence[Run]) -> Work[list[Standing]]:
         )
         yield 1.0
     return _ranked(found)
+
+
+def _arrival(is_near: np.ndarray, ended: Ending) -> int | None:
+    """The end may cut the stay short, unless the run would have swung away again."""
+    stay = max(1, round(STAY * (len(is_near) - 1)))
+    afterwards = np.full(stay, ended.outcome not in ("oscillating", "diverged"))
+    misses = np.concatenate([[0], np.cumsum(~np.concatenate([is_near, afterwards]))])
+    return first_true(misses[stay + 1 :] == misses[: len(is_near)])
 
 
 def _shares_left(run: Run, baseline: float) -> Work[tuple[np.ndarray, np.ndarray]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine import Message, Run
+from engine.messages import formatted
 from engine.thresholds import EVEN_ODDS, Confusion, Roc, commonest_class, guessing_accuracy
 from engine.work import Work
 
@@ -79,13 +80,13 @@ def scores(run: Run, judged: list[Judged], threshold: Threshold, language: str) 
 
     def line(name: str, values: list[float], form: str = ".1%") -> list[str]:
         title = Message(f"predict.threshold.{name}", label=label, commonest=commonest).sentence(language)
-        return [title, *("–" if math.isnan(value) else format(value, form) for value in values)]
+        return [title, *("–" if math.isnan(value) else formatted(value, form) for value in values)]
 
     return [
         ["", *(rows.name.sentence(language) for rows in judged)],
         *(line(name, [getattr(case, name) for case in cases]) for name in MEASURES),
         line("guessing", [rows.guessing for rows in judged]),
-        line("area", [rows.roc.area if rows.roc else math.nan for rows in judged], ".3f"),
+        line("area", [rows.roc.area if rows.roc else math.nan for rows in judged], "fit"),
     ]
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine import InputError
+from engine.messages import formatted
 from engine.wording import as_is
 
 # A blank may ask for a number's form: {quality:.0%}, {prediction:,.2f}.
@@ -64,6 +65,12 @@ def blanks_of(template: str) -> list[str]:
     return [match[1] for match in found]
 
 
+def _form(name: str, asked: str | None, value: float) -> str | None:
+    """A score that is not perfect must not read as 1."""
+    reads_as_one = not asked or (not asked.endswith("%") and float(format(value, asked.lstrip(","))) == 1)
+    return "fit" if name.endswith("quality") and reads_as_one else asked
+
+
 def _filled(template: str, language: str, facts: Mapping[str, Any]) -> str:
     def fill(match: re.Match[str]) -> str:
         if not match[1]:
@@ -71,8 +78,8 @@ def _filled(template: str, language: str, facts: Mapping[str, Any]) -> str:
         value = facts.get(match[1])
         if value is None:
             return "–"
-        if match[2] and isinstance(value, int | float):
-            return format(value, match[2])
+        if isinstance(value, int | float) and (form := _form(match[1], match[2], value)):
+            return formatted(value, form)
         return as_is(value).sentence(language)
 
     return _BRACES.sub(fill, template)

@@ -74,17 +74,19 @@ def _described(condition: Condition, facts: Facts, has_classes: bool) -> Message
     if name == "outcome":
         value, bound = label_of(value), label_of(bound)
     else:
-        value, bound = _told_apart(value, bound, is_share=bool(kind) or name in SHARES)
+        value, bound = _told_apart(value, bound, bool(kind) or name in SHARES, name in (*QUALITIES, *SHARES))
     return Message(f"lessons.goal.{_SIGN_NAMES[condition.sign]}", measure=label, value=value, bound=bound)
 
 
-def _told_apart(value: float, bound: float, is_share: bool) -> tuple[str, str]:
-    """With as many digits as it takes: 0.9004 must not miss a goal of 0.9 by reading "0.9"."""
+def _told_apart(value: float, bound: float, is_share: bool, is_score: bool) -> tuple[str, str]:
+    """With as many digits as it takes: 0.9004 must not miss a goal of 0.9 by reading "0.9", nor 0.9998 read "1"."""
 
     def written(number: float, digits: int) -> str:
         if is_share and math.isfinite(number):
             return f"{format_number(100 * number, digits)}%"
         return f"{number:,}" if isinstance(number, int) else format_number(number, digits)
 
-    digits = next((one for one in _DIGITS if written(value, one) != written(bound, one)), _DIGITS[0])
+    unlike = {bound, 1.0 if is_score else bound} - {value}
+    enough = (one for one in _DIGITS if all(written(value, one) != written(other, one) for other in unlike))
+    digits = next(enough, _DIGITS[0])
     return written(value, digits), written(bound, digits)

@@ -128,3 +128,12 @@ def test_a_stopped_map_keeps_its_cells_and_carries_on():
     finish(grid.filling("zscore"))
     assert len(grid.cells) == 48 and all(grid.cells[place] is cell for place, cell in kept.items())
     assert np.isclose(grid.share_done, 0.25)
+
+
+def test_a_swing_through_the_best_is_no_arrival():
+    data, settings = built_in("line")
+    swinging = settings.changed(optimizer="momentum", momentum=0.999, learning_rate=0.02)
+    runs = [engine.Run(data, one) for one in (settings, swinging)]
+    steady, swung = finish(standings(runs))
+    assert runs[1].cost_so_far.min() < 1.1 * runs[0].cost_so_far.min()
+    assert swung.steps_to_best is None and 0 < steady.steps_to_best < settings.steps
