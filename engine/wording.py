@@ -55,7 +55,7 @@ def _entry(name: str, entry: Any) -> Any:
         return describe_layer(entry)
     if isinstance(entry, tuple):
         return Message(f"settings.words.{name}", step=entry[0], value=_exact(entry[-1]))
-    return entry.name
+    return Message("settings.words.column", name=entry.name)
 
 
 def _exact(number: float) -> str | int:

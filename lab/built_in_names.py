@@ -9,7 +9,7 @@ from engine import Dataset, Message
 from engine.messages import sentences
 
 # The values of a sentence that name columns or classes.
-_NAMING = ("column", "columns", "target", "label", "name", "values", "wide", "narrow")
+_NAMING = ("column", "columns", "target", "label", "labels", "classes", "name", "values", "wide", "narrow")
 
 
 def translated(data: Dataset, name: object, language: str) -> str:

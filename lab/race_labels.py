@@ -8,6 +8,7 @@ from engine import Message, Run, Settings
 from engine.wording import describe_setting, describe_value
 
 from . import race
+from .built_in_names import with_names
 
 # A choice of one of these says by itself which setting it is.
 _NAMED = ("normalization", "optimizer", "init", "schedule", "cost")
@@ -22,7 +23,7 @@ def labels(runs: Sequence[Run], language: str) -> list[str]:
     )
     return [
         ", ".join(
-            _words(name, settings, lineup).sentence(language)
+            with_names(runs[0].data, _words(name, settings, lineup)).sentence(language)
             for name in names or ["learning_rate"]
             if name not in _FOLLOWS or settings.matters(name, runs[0].data.task)
         )

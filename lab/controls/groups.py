@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, fields
 
-from engine import BuiltIn, Dataset, Experiment, Message, Settings
+from engine import BuiltIn, Dataset, Experiment, Message, Run, Settings
 from engine.settings import about
 from engine.wording import describe_layer, describe_value
 
 from .. import presentation
+from ..built_in_names import with_names
 from .fields import SHAPE_STOPS, Row, rows_of, shape_control
 
 # Each group on the page, with the declared groups that it gathers.
@@ -20,6 +21,8 @@ GROUPS = {
 IN_THE_OPEN = ("normalization", "learning_rate")
 # Read even at their defaults, since other people's code has other defaults. The rest are read when changed.
 ALWAYS_SAID = ("scale_target", "test_fraction", "hidden", "cost", "optimizer", "steps", "batch_size")
+# Half a stride of the control for a share of rows.
+ROUNDED_SHARE = 0.025
 _SPLIT = ("test_fraction", "shuffle_split")
 
 
@@ -31,9 +34,9 @@ class Group:
     rows: list[Row]  # empty where a link hides them all
 
 
-def groups(experiment: Experiment, data: Dataset | None, link: presentation.Query) -> list[Group]:
-    """`data` is None while an upload is missing. A group that the link hides whole is left out."""
-    found = []
+def groups(experiment: Experiment, run: Run | None, link: presentation.Query) -> list[Group]:
+    """`run` is None while an upload is missing. A group that the link hides whole is left out."""
+    found, data = [], run.data if run else None
     for group, declared in GROUPS.items():
         names = [one.name for part in declared for one in fields(Settings) if about(one.name).group == part]
         names = [
@@ -41,7 +44,8 @@ def groups(experiment: Experiment, data: Dataset | None, link: presentation.Quer
         ]
         offered = [name for name in names if not presentation.hides(link, name)]
         rows = [row for name in offered for row in rows_of(name, experiment.settings, data)]
-        summary = [words for name in offered for words in _said(name, experiment.settings)]
+        summary = [words for name in offered for words in _said(name, experiment.settings, run)]
+        summary = [with_names(data, words) for words in summary] if data else summary
         source = experiment.source
         if group == "data" and isinstance(source, BuiltIn) and source.is_shape:
             parameters = [name for name in SHAPE_STOPS if not presentation.hides(link, name)]
@@ -75,7 +79,7 @@ def matters(name: str, settings: Settings, data: Dataset | None) -> bool:
     return name == "patience" or settings.matters(name, data.task if data else about(name).task or "")
 
 
-def _said(name: str, settings: Settings) -> list[Message]:
+def _said(name: str, settings: Settings, run: Run | None) -> list[Message]:
     value = getattr(settings, name)
     if name not in ALWAYS_SAID and value == getattr(Settings, name):
         return []
@@ -85,7 +89,7 @@ def _said(name: str, settings: Settings) -> list[Message]:
     if name in ("scale_target", "log_target", "shuffle_split"):
         return [Message(f"controls.said.{name}_{'on' if value else 'off'}")]
     if name in ("test_fraction", "validation_fraction"):
-        return [Message(f"controls.said.{name}" if value else "controls.said.no_test", percent=100 * value)]
+        return [_held_out(name.removesuffix("_fraction"), value, run)]
     if name == "steps":
         return [Message("controls.said.steps", count=value)]
     if name == "batch_size":
@@ -95,6 +99,20 @@ def _said(name: str, settings: Settings) -> list[Message]:
     if about(name).link == "json":
         return [Message(f"ui.field.{name}")]
     return [_named(name, describe_value(name, value))]
+
+
+def _held_out(part: str, share: float, run: Run | None) -> Message:
+    """A tiny table cannot give the share that was asked for, so there the rows are counted."""
+    if run and share:
+        count = len(getattr(run.prepared, part) or ())
+        among = len(run.prepared.train) + len(run.prepared.validation or ()) + count * (part == "test")
+        if not count:
+            share = 0
+        elif abs(count / among - share) > ROUNDED_SHARE:
+            return Message(f"controls.said.{part}_rows", count=count)
+    return Message(
+        f"controls.said.{part}_fraction" if share else "controls.said.no_test", percent=100 * share
+    )
 
 
 def _named(name: str, value: object) -> Message:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from engine import Dataset, Experiment, InputError, Message, Upload
+from engine import Experiment, InputError, Message, Run, Upload
 from engine.stored import links
 from engine.wording import as_is
 
@@ -29,7 +29,7 @@ def page(visit: Visit) -> Content:
         visit.history = visit.history or "replace"
     experiment = visit.experiment
     try:
-        data = visit.session.run(experiment).data
+        run = visit.session.run(experiment)
     except InputError as problem:
         why = node("div.stage", node("p.alert.orange", visit.say(fields.labelled(problem))))
         return node("div.playground", _rail(visit, experiment, None), why)
@@ -39,14 +39,14 @@ def page(visit: Visit) -> Content:
         node("p.alert.orange", visit.say("site.no_twin")) if "landscape" in visit.query else None,
         node(
             "div.playground.folded" if is_folded else "div.playground",
-            node("div.rail", _fold(visit, experiment)) if is_folded else _rail(visit, experiment, data),
+            node("div.rail", _fold(visit, experiment)) if is_folded else _rail(visit, experiment, run),
             player,
             _card(visit, experiment),
         ),
     )
 
 
-def _rail(visit: Visit, experiment: Experiment, data: Dataset | None) -> Node:
+def _rail(visit: Visit, experiment: Experiment, run: Run | None) -> Node:
     def use(name: str, value: Any) -> None:
         visit.make(fields.edited(visit.session, experiment, name, value))
 
@@ -57,8 +57,8 @@ def _rail(visit: Visit, experiment: Experiment, data: Dataset | None) -> Node:
         "div.rail",
         _fold(visit, experiment) if visit.is_projector else None,
         node("div.open", _picker(visit, experiment), widgets.rows(visit, normalization, use)),
-        [_group(visit, group, use) for group in groups(experiment, data, visit.query)],
-        None if data is None else _tools(visit, experiment),
+        [_group(visit, group, use) for group in groups(experiment, run, visit.query)],
+        None if run is None else _tools(visit, experiment),
     )
 
 

@@ -54,7 +54,7 @@ def data(experiment: Experiment, run: Run | None) -> None:
 
 
 def settings(experiment: Experiment, run: Run | None) -> None:
-    for group in groups(experiment, run.data if run else None, state.query()):
+    for group in groups(experiment, run, state.query()):
         with st.container(key=f"group-{group.name}", gap=None):
             _group(group)
 

@@ -1,8 +1,9 @@
-from dataclasses import fields
+from dataclasses import fields, replace
 
+import numpy as np
 import pytest
 
-from engine import Dense, Derived, Experiment, InputError, Message, Settings
+from engine import Dataset, Dense, Derived, Experiment, InputError, Message, Run, Settings
 from engine.data.builtin import STARTING_SETTINGS
 from lab.controls import rate
 from lab.controls.fields import edited, labelled
@@ -16,7 +17,7 @@ SESSION = Session()
 
 def groups_of(name, link=None, **changes):
     experiment = Experiment.starting(name).changed(**changes)
-    return groups(experiment, SESSION.dataset(experiment.source), link or {})
+    return groups(experiment, SESSION.run(experiment), link or {})
 
 
 def controls_of(name, link=None, **changes):
@@ -124,3 +125,11 @@ def test_a_rate_from_here_forks_and_one_from_the_start_forgets_the_forks():
 def test_hidden_controls_have_no_events():
     assert "rate" not in events.offered({"hide": "learning_rate"})
     assert "click" not in events.offered({"hide": "settings"})
+
+
+@pytest.mark.parametrize(("rows", "said"), [(2, "No test rows"), (3, "1 test row"), (10, "20% test rows")])
+def test_the_summary_has_the_test_rows_that_a_tiny_table_really_gets(rows, said):
+    x = np.arange(float(rows))
+    run = Run(Dataset.from_arrays(x[:, None], x + 0.5), Settings())
+    experiment = replace(Experiment.starting("iris"), settings=run.settings)
+    assert said in map(str, groups(experiment, run, {})[0].summary)
