@@ -130,7 +130,7 @@ def predict(session: Session, experiment: Experiment, new_rows: bytes) -> Tour:
     run, source = session.run(experiment), experiment.source
     second_files.choose_rows_to_predict(session, source, UploadedFile("new.csv", new_rows), ReadOptions())
     predictions = Predictions.of(run, second_files.reading_of(session, source, "predict").table)
-    finish(predicting.standing_of(run))
+    finish(predicting.trust_in(run))
     predictions.preview("en")
     yield "Predict: from the file to its preview"
     finish(predictions.sheet("en"))

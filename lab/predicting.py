@@ -45,7 +45,7 @@ class Answer:
     notes: list[Message]
 
 
-def standing_of(run: Run) -> Work[Trust]:
+def trust_in(run: Run) -> Work[Trust]:
     ended = yield from judging(run)
     if not np.isfinite(run.parameters()).all():
         return Trust(Message("predict.dead"), False)

@@ -32,7 +32,7 @@ def open_dialog(experiment: Experiment, run: Run) -> None:
 
 
 def draw(experiment: Experiment, run: Run) -> None:
-    work = predicting.standing_of(run)
+    work = predicting.trust_in(run)
     trust = visitor().computed(experiment.source, ("predict", experiment), work, t("predict.training"))
     if trust is None:
         return

@@ -12,6 +12,7 @@ from engine import Message, Run, Table
 from engine.data import cells
 from engine.data.inputs import Inputs
 from engine.data.spreadsheets import PLAINLY_HARMLESS, as_text
+from engine.messages import formatted
 from engine.work import Work
 
 from ..datapage.notes import needs_a_look
@@ -87,7 +88,9 @@ class Predictions:
         # Beside cells such as 1.250, an answer of 176,752 would be read as 176.752.
         marks = str.maketrans(",.", ".,") if self.decimal_mark == "," and not self.run.data.classes else {}
         added = {name: [shown(self.run, one).translate(marks) for one in answers]}
-        added |= {name: ["" if one is None else f"{one:.1%}" for one in column] for name, column in shares}
+        added |= {
+            name: ["" if one is None else formatted(one, ".1%") for one in column] for name, column in shares
+        }
         given = self.written.head(PREVIEW_ROWS).reset_index(drop=True)
         return Grid.preview(pd.concat([pd.DataFrame(added), given], axis="columns"), len(self))
 

@@ -78,7 +78,7 @@ def _described(condition: Condition, facts: Facts, has_classes: bool) -> Message
     return Message(f"lessons.goal.{_SIGN_NAMES[condition.sign]}", measure=label, value=value, bound=bound)
 
 
-def _told_apart(value: float, bound: float, is_share: bool, is_score: bool) -> tuple[str, str]:
+def _told_apart(value: float, bound: float, is_share: bool, is_score: bool = False) -> tuple[str, str]:
     """With as many digits as it takes: 0.9004 must not miss a goal of 0.9 by reading "0.9", nor 0.9998 read "1"."""
 
     def written(number: float, digits: int) -> str:

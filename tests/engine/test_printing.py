@@ -9,7 +9,7 @@ DATA = engine.Dataset.from_frame(pd.DataFrame({"x": range(30), NAME: [2.5 * x fo
 def test_a_run_prints_its_own_scores_without_training():
     run = engine.Run(DATA, engine.Settings(steps=40))
     assert "after 0 of 40 steps" in repr(run) and run.trained == 0
-    assert len(run.cost) == 40 and "6 test rows at step 40" in str(run) and "R² 1" in str(run)
+    assert len(run.cost) == 40 and "6 test rows at step 40" in str(run) and "R² >0.99999" in str(run)
     assert "<svg" in run._repr_html_() and NAME not in run._repr_html_()
 
 

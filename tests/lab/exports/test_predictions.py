@@ -60,7 +60,7 @@ def test_the_download_has_every_row_and_the_preview_says_that_it_has_not(monkeyp
 def test_a_dead_model_says_no_prediction(name, changes):
     run = trained(name, **changes)
     assert {row[-1] for row in cells(predicted(run))[1:]} == {"no prediction"}
-    assert finish(predicting.standing_of(run)).sentence.code == "predict.dead"
+    assert finish(predicting.trust_in(run)).sentence.code == "predict.dead"
 
 
 def test_classes_come_with_probabilities_and_the_threshold_decides_the_answer():
@@ -81,7 +81,7 @@ def test_classes_come_with_probabilities_and_the_threshold_decides_the_answer():
 def test_with_early_stopping_the_best_step_answers_and_is_named():
     run = trained("breast_cancer", validation_fraction=0.3, patience=5, learning_rate=3.0)
     assert 0 < run.best_step < run.last_step
-    assert f"from step {run.best_step}," in str(finish(predicting.standing_of(run)).sentence)
+    assert f"from step {run.best_step}," in str(finish(predicting.trust_in(run)).sentence)
     shares = [float(row[-2]) for row in cells(predicted(run))[1:]]
     assert shares == pytest.approx(run.probabilities(run.data, run.best_step)[:, 1], abs=1e-6)
 
@@ -89,8 +89,8 @@ def test_with_early_stopping_the_best_step_answers_and_is_named():
 def test_a_model_that_blew_up_but_is_still_finite_comes_with_a_warning():
     run = trained("plane", learning_rate=1.5, steps=20)
     assert run.diverged_at is None
-    assert finish(predicting.standing_of(run)).sentence.code == "predict.blown_up"
-    assert finish(predicting.standing_of(trained("plane"))).is_sound
+    assert finish(predicting.trust_in(run)).sentence.code == "predict.blown_up"
+    assert finish(predicting.trust_in(trained("plane"))).is_sound
 
 
 def test_no_cell_of_the_download_is_a_formula_and_all_others_are_as_written():

@@ -314,3 +314,10 @@ def test_two_parts_with_one_run_each_start_it_from_the_beginning(session):
     question, challenge = (Place(course.built_in()["train-test"], index) for index in (1, 2))
     assert question.experiment == challenge.experiment
     assert shows.show(session, question) is not shows.show(session, challenge)
+
+
+def test_a_score_that_is_not_perfect_does_not_read_as_one():
+    text = Text({"en": "{quality} {test_quality:.3f} {quality:.0%} {rate:.2f}"})
+    facts = {"quality": 0.9998, "test_quality": 0.9996, "rate": 0.999}
+    assert text.plain("en", facts) == "0.9998 0.9996 99.98% 1.00"
+    assert verdicts._told_apart(0.9998, 0.9, is_share=False, is_score=True) == ("0.9998", "0.9")
