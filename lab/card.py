@@ -46,6 +46,11 @@ class Card:
     trace: Trace | None
     invitation: Message | None  # what to try next, after a run without a fault
 
+    @property
+    def signpost(self) -> Message:
+        """For where the card is out of sight."""
+        return Message("card.see_why", word=self.badge.label) if self.findings else self.badge.label
+
 
 @dataclass(frozen=True)
 class Introduction:

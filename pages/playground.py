@@ -45,4 +45,7 @@ with frame.stage:
                 verdict = None
                 card.introduce(experiment, ended)
 with frame.aside:
-    card.announce(verdict.badge.label if verdict else None)
+    if verdict:
+        card.announce(verdict.signpost, verdict.badge.colour)
+    else:
+        card.announce(None)

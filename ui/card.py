@@ -60,9 +60,13 @@ def draw(experiment: Experiment, player_key: str, side_by_side: bool = False) ->
     return shown
 
 
-def announce(word: Message | None) -> None:
-    """For a screen reader, and on a phone as a way to the card. Call it on every run, with or without a word."""
-    components.mount("verdict", "verdict-word", {"word": word and word.sentence(language())})
+def announce(word: Message | None, colour: str = "blue", place: str = "card") -> None:
+    """For a screen reader, and on a phone as a way to the container whose key is `place`.
+
+    Call it on every run, with or without a word.
+    """
+    data = {"word": word and word.sentence(language()), "colour": colour, "place": place}
+    components.mount("verdict", "verdict-word", data)
 
 
 def _details(shown: card.Card, other_causes: list[str], player_key: str) -> None:

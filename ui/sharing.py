@@ -13,11 +13,9 @@ from lab import long_starts, threshold_link
 from lab.exports.names import file_name
 from lab.sharing import is_loopback, link_form, query_of
 
-from . import components, navigation, report_dialog, saving, state, uploads
+from . import components, navigation, report_dialog, saving, state
 from .controls import tools
-from .datapage import tasks
 from .lessons import teachers
-from .reopening import open_saved
 from .text import language, plain, t
 from .visitors import visitor
 
@@ -70,6 +68,3 @@ def _saved_file(experiments: Sequence[Experiment]) -> None:
         primary=True,
         disabled=len(held) < len(names),
     )
-    uploads.receiver(t("sharing.saved.open"), "share-open", lambda _name, content: open_saved(content))
-    if tasks.is_waiting():
-        st.rerun()

@@ -24,6 +24,8 @@ _TARGET_NAMES = (
     re.compile(r"survived|churn|exited|quality|mpg|(sale |house )?price|close|sales|가격|종가|합격 ?여부"),
     re.compile(rf".* ({_ANSWER_NAMES})"),
 )
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_WORDED_DATE = rf"(?:\d\d?[ -]{_MONTH}|{_MONTH} \d\d?),?[ -]\d{{2,4}}|\d{{4}}년 ?\d\d?월 ?\d\d?일"
 _ID_NAME = re.compile(r"id( .*)?|.* id|uuid|아이디|학번|사번")
 _COUNTER_NAME = re.compile(
     r"(.* )?(no|nr)( .*)?|(row|serial|record|sample|case)( code)?( ?(number|num|name)s?)?"
@@ -85,6 +87,8 @@ def unfit_inputs(frame: pd.DataFrame) -> dict[str, Message]:
         column = frame[name]
         if _is_id(column, place, frame.shape[1]):
             ids[name] = Message("data.left_out.id", column=name)
+        elif _is_worded_date(column):
+            ids[name] = Message("data.left_out.dates", column=name)
         elif column.dtype.kind == "f":
             try:
                 as_floats(column)
@@ -92,6 +96,16 @@ def unfit_inputs(frame: pd.DataFrame) -> dict[str, Message]:
                 unfit[name] = Message("data.left_out.infinite", **problem.values)
     # A target and one input must remain.
     return ids | unfit if frame.shape[1] - len(ids) >= 2 else unfit
+
+
+def _is_worded_date(column: pd.Series) -> bool:
+    """Days repeat, so "1 Mar 2026" can pass for a category."""
+    if column.dtype.kind != "O":
+        return False
+    written = column.head(200).dropna().astype("str")
+    return (
+        bool(written.str.fullmatch(_WORDED_DATE, case=False).mean() > 0.9) and kind_of(column) == "categories"
+    )
 
 
 def _is_id(column: pd.Series, place: int, width: int) -> bool:

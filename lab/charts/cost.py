@@ -23,6 +23,8 @@ FAINT = "rgba({},{},{},0.25)".format(*bytes.fromhex(style.TRAIN[1:]))
 VALIDATION, CLIPPED = style.VALIDATION, style.GREY
 # A run that ends before this share of its steps gets a shorter axis.
 EARLY_END = 0.8
+# With so few steps, Plotly would put ticks between them.
+FEW_STEPS = 5
 
 
 @dataclass(frozen=True)
@@ -90,8 +92,12 @@ class CostPanel(Panel):
             keys.append(style.point_key(self.markup("chart.cost.clipped"), CLIPPED, "diamond"))
         title = self.markup("chart.cost.epoch" if self.clock.by_epochs else "chart.cost.step")
         margin = {"l": 62, "r": 14, "t": 26, "b": 38}
+        whole_steps = {"dtick": 1} if self.clock.steps <= FEW_STEPS else {}
         return style.figure(
-            keys, xaxis=style.axis(title, exponentformat="none"), yaxis=style.axis(), margin=margin
+            keys,
+            xaxis=style.axis(title, exponentformat="none", **whole_steps),
+            yaxis=style.axis(),
+            margin=margin,
         )
 
     def prepare(self, frames: Sequence[Frames]) -> Work[None]:

@@ -24,11 +24,14 @@ _LADDER = [float(f"{digit}e{power}") for power in range(-30, 4) for digit in (1,
 def control(
     session: Session,
     experiment: Experiment,
-    shows_limit: bool = True,
+    shows_limit: bool | None = None,
     from_here: bool = True,
     suggests: bool = True,
 ) -> dict[str, Any]:
-    """The scene's "rate". It emits "rate" and, if it `suggests`, "suggest": see ../player/events.py."""
+    """The scene's "rate". It emits "rate" and, if it `suggests`, "suggest": see ../player/events.py.
+
+    The stable limit gives as much away as a suggestion, so by default it shows only beside one.
+    """
     settings, limit = experiment.settings, stable_limit(session, experiment)
     rates, language = stops(settings, limit), session.language
     words = {
@@ -52,7 +55,7 @@ def control(
         "suggests": suggests,
         "limit": None,
     }
-    if limit and shows_limit:
+    if limit and (suggests if shows_limit is None else shows_limit):
         exact = is_exact(session.dataset(experiment.source), settings)
         made["limit"] = {
             "share": float(np.interp(math.log(limit), np.log(rates), np.linspace(0, 1, len(rates)))),

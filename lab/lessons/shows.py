@@ -47,7 +47,8 @@ def show(session: Session, place: "Place", ghost: Experiment | None = None) -> S
         costs = [CostPanel(tracks, log, language, ghost_run) for log in (True, False)]
         pictures = _pictures(track, language, picture, trial.threshold)
         titles = [Message(f"chart.title.{name}").sentence(language) for name in ("cost", "model")]
-        slots = [Slot(titles[0], costs), Slot(titles[1], list(pictures.values()), 1.15)]
+        # A picture that the part names is the one to look at, so it is the wider.
+        slots = [Slot(titles[0], costs), Slot(titles[1], list(pictures.values()), 1.15 if picture else 1)]
         return Show(tracks, [slots], language, cache, build)
 
     # Two parts may have the same run, and each starts it from the beginning.

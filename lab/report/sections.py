@@ -18,6 +18,7 @@ from engine.work import Work
 from .. import threshold, threshold_link
 from ..built_in_names import Name
 from ..card import Card
+from ..controls.fields import is_made_on_charts
 from ..presentation import Query
 from ..standings import Results
 from .markup import joined, table, tag
@@ -131,6 +132,7 @@ class Sections:
             for run in self.runs
             for name in links.written_settings(run.settings)
             if run.settings.matters(name, run.data.task)
+            and (getattr(run.settings, name) or not is_made_on_charts(name))
         }
         for name in filter(in_use.__contains__, links.SETTINGS):
             cells = [

@@ -32,8 +32,20 @@ def test_the_charts_and_the_fix_are_in_view_and_settings_cover_neither(server, n
 def test_on_a_phone_the_verdict_is_one_tap_away(server, new_page):
     ended(server, page := new_page(**PHONE))
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
-    page.get_by_role("button", name="Blew up").tap()
+    page.get_by_role("button", name="Blew up: see why").tap()
     expect(page.get_by_role("button", name="Apply the fix")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_a_challenge_shows_its_own_picture_first_and_its_verdict_is_one_tap_away(server, new_page):
+    page = new_page(**PHONE)
+    page.goto(server.url + "/lessons?lesson=thresholds&part=3&threshold=0.99")
+    expect(player(page)).to_have_attribute("data-step", "0")
+    cost, picture = (slot.bounding_box() for slot in page.locator(".lab-slot").all())
+    assert picture["y"] < cost["y"]
+    page.get_by_role("button", name="Show the code").scroll_into_view_if_needed()
+    page.keyboard.press("End")
+    page.get_by_role("button", name="Not yet").tap()
+    expect(page.get_by_text("The goal is at most").first).to_be_in_viewport(ratio=1)
 
 
 def test_the_keyboard_alone_changes_a_setting(server, page):

@@ -31,7 +31,7 @@ def test_a_teachers_link_and_a_students_report(server, new_page, tmp_path):
     open_tool(teacher, "share")
     expect(teacher.get_by_text("means “this computer”")).to_be_visible()
     teacher.get_by_text("For teachers: hide controls").click()
-    teacher.get_by_role("dialog").get_by_text("Suggest a rate").click()
+    teacher.get_by_role("dialog").get_by_text("Hints about the rate").click()
     teacher.get_by_role("textbox", name="A task to show").fill("Why **now** & <b>how</b>?")
     link = teacher.locator(".st-key-share-link code")
     expect(link).to_contain_text(re.compile("hide=suggest&assignment="))
@@ -41,6 +41,8 @@ def test_a_teachers_link_and_a_students_report(server, new_page, tmp_path):
     expect(student.get_by_text("Why **now** & <b>how</b>?")).to_be_visible()
     expect(player(student)).to_have_attribute("data-run", player(teacher).get_attribute("data-run"))
     expect(student.get_by_role("button", name="Suggest a rate")).to_have_count(0)
+    expect(player(teacher)).to_contain_text("blows up above")
+    expect(player(student)).not_to_contain_text("blows up above")
     press(student, "Play")
     open_tool(student, "share", "Report")
     # The end of playback must not close the dialog.
@@ -83,10 +85,8 @@ def test_an_upload_predicts_and_its_saved_file_opens_for_somebody_else(server, n
 
     other = new_page()
     other.goto(server.url)
-    open_tool(other, "share", "Saved file")
-    other.get_by_role("dialog").locator("input[type=file]").set_input_files(saved)
+    other.locator("input[type=file]").set_input_files(saved)
     expect(player(other)).to_have_attribute("data-run", player(owner).get_attribute("data-run"))
-    expect(other.get_by_role("dialog")).to_have_count(0)
     assert parse_qs(urlsplit(other.url).query) == parse_qs(urlsplit(owner.url).query)
 
 

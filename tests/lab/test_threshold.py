@@ -22,7 +22,7 @@ def test_the_rarer_class_is_sought_and_scored_beside_guessing():
     judged = finish(threshold.judging_rows(run, start.sought))
     table = {line[0]: line[1:] for line in threshold.scores(run, judged, start, "en")}
     assert table[""] == ["Training", "Test"]
-    assert table["Accuracy of always answering stay"] == ["75.0%", "75.0%"]
+    assert table["Accuracy of always answering “stay”"] == ["75.0%", "75.0%"]
     assert table["Accuracy"][1] == f"{run.score(run.prepared.test).quality:.1%}"
     eager = threshold.outcome(run, judged, Threshold(start.sought, 0.05))
     assert (str(eager.values["label"]), eager.values["found"], eager.values["missed"]) == ("leave", 40, 0)

@@ -97,17 +97,20 @@ def choices(found: Reading, key: str, correct: Correct) -> None:
             codec: f"{literal(', '.join(words[:WORDS_A_SPELLING]))} :gray[:small[{literal(codec)}]]"
             for codec, words in spellings.items()
         }
-        bound(
-            st.pills,
-            t("datapage.reading.spelling"),
-            f"{key}-spelling-{hash(tuple(labels.values()))}",
-            found.options.encoding if found.options.encoding in labels else None,
-            lambda codec: correct(found.corrected(encoding=codec)),
-            options=list(labels),
-            format_func=labels.get,
-            required=True,
-            wrap=True,
-        )
+        with st.expander(
+            t("datapage.reading.garbled"), expanded=bool(found.problem), icon=":material/translate:"
+        ):
+            bound(
+                st.pills,
+                t("datapage.reading.spelling"),
+                f"{key}-spelling-{hash(tuple(labels.values()))}",
+                found.options.encoding if found.options.encoding in labels else None,
+                lambda codec: correct(found.corrected(encoding=codec)),
+                options=list(labels),
+                format_func=labels.get,
+                required=True,
+                wrap=True,
+            )
     if orders := found.column_orders:
         bound(
             st.pills,

@@ -50,6 +50,8 @@ def draw(place: Place) -> None:
         if said := jobs.run_visibly(work, t("card.working"), (place.key, place.experiment)):
             words.draw(place, said)
         _onward(place, is_done=bool(said and said.is_done), ended=ended)
+    with st.container(key="lesson-aside"):
+        words.announce(said.verdict if said else None)
 
 
 def _change(place: Place, control: str, value: Any) -> None:
@@ -58,15 +60,15 @@ def _change(place: Place, control: str, value: Any) -> None:
 
 
 def _tools(place: Place) -> None:
-    st.button(
-        t("lessons.button.reset"),
-        icon=":material/undo:",
-        type="tertiary",
-        key="lesson-reset",
-        disabled=not place.edits,
-        on_click=go,
-        args=(replace(place, edits={}),),
-    )
+    if place.edits:
+        st.button(
+            t("lessons.button.reset"),
+            icon=":material/undo:",
+            type="tertiary",
+            key="lesson-reset",
+            on_click=go,
+            args=(replace(place, edits={}),),
+        )
     sources.draw(place)
 
 

@@ -11,7 +11,7 @@ from lab.lessons.narration import Narration, Verdict
 from lab.lessons.place import Place
 from lab.lessons.text import Prose, Span
 
-from .. import state
+from .. import card, state
 from ..controls.widgets import bound
 from ..text import literal, say, t
 from ..visitors import visitor
@@ -35,6 +35,14 @@ def draw(place: Place, said: Narration) -> None:
         _verdict(said.verdict)
     if said.notes:
         st.info("\n\n".join(map(say, said.notes)))
+
+
+def announce(verdict: Verdict | None) -> None:
+    """A challenge is judged while the student looks at the charts, which on a phone lie under these words."""
+    if verdict and verdict.kind in ("met", "unmet"):
+        card.announce(verdict.heading, _LOOKS[verdict.kind][0], "lesson-words")
+    else:
+        card.announce(None, place="lesson-words")
 
 
 def _prose(prose: Prose, kind: str = "") -> None:

@@ -56,6 +56,7 @@ export class Slot {
   describe({ title, views, width, color }) {
     this.views = views;
     this.root.style.flexGrow = width;
+    this.root.classList.toggle("lab-main", width > 1);
     this.title.style.setProperty("--key", color ?? "");
     this.title.classList.toggle("lab-keyed", Boolean(color));
     this.title.title = title;

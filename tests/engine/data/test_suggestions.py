@@ -129,3 +129,9 @@ def test_test_rows_take_the_type_of_the_training_target():
 def test_a_class_wins_only_at_an_end_and_a_guess_says_when_it_is_blind(names, target, blind):
     guess = suggest(pd.DataFrame({name: [1, 2, 5] * 4 for name in names}))
     assert (guess.target, guess.is_blind) == ((target,), blind)
+
+
+@pytest.mark.parametrize("form", ["{} Mar 2026", "{:02}-MAR-26", "March {}, 2026", "2026년 3월 {}일"])
+def test_dates_in_words_are_no_categories(form):
+    days, months = [form.format(row % 7 + 1) for row in range(ROWS)], ["May", "June"] * (ROWS // 2)
+    assert suggest(table("day", "month", "x", "price", day=days, month=months)).left_out == ("day",)

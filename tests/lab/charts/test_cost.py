@@ -88,3 +88,8 @@ def test_batch_sizes_race_on_an_axis_of_epochs():
     ]
     assert marks["run 0"]["x"][-1] == marks["run 1"]["x"][-1] == 6
     assert list(marks["run 0"]["at"]) == [epoch * rows for epoch in range(7)]
+
+
+def test_a_single_step_has_no_tick_at_half_a_step():
+    run = line_run(steps=1)
+    assert CostPanel([Track(run)], True, "en").figure()["layout"]["xaxis"]["dtick"] == 1
