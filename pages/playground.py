@@ -30,7 +30,7 @@ if not frame.is_folded:
         downloads.tools(experiment, run)
         sharing.tool([experiment])
         race_link.pin_button(experiment)
-        landscape_view.button()
+        landscape_view.button(playground.KEY)
         tool(t("card.own_code.button"), "bug_report", "own_code", partial(card.own_code, experiment, run))
 
 with frame.stage:

@@ -11,10 +11,11 @@ from engine import Experiment, Run
 from engine.landscape import Pair, telling_pair
 from lab.charts.landscape_ground import parameter_name
 from lab.player import twin_runs
+from lab.player.events import REPLAY
 from lab.player.show import Show
 from lab.twin import Twin, read_pair, twin_of
 
-from . import state
+from . import player, state
 from .controls.widgets import bound
 from .text import language, say, t
 from .visitors import visitor
@@ -32,7 +33,13 @@ def show(experiment: Experiment, clickable: bool) -> Show:
     return twin_runs.show(visitor(), experiment, _twin(experiment).experiment, pair, clickable)
 
 
-def button() -> None:
+def button(player_key: str) -> None:
+    def switch() -> None:
+        state.set_parameters(landscape=None if is_open() else USUAL, twin_rate=None)
+        if is_open():
+            # Playing also brings the charts into view on a phone, where this button lies far under them.
+            player.cue(player_key, REPLAY)
+
     if state.is_hidden("normalization"):
         return
     st.button(
@@ -40,8 +47,7 @@ def button() -> None:
         icon=":material/landscape:",
         type="tertiary",
         key="landscape",
-        on_click=state.set_parameters,
-        kwargs={"landscape": None if is_open() else USUAL, "twin_rate": None},
+        on_click=switch,
     )
 
 

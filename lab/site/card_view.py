@@ -1,5 +1,7 @@
 """Lays out the card under the player. ../card.py decides what it says and offers."""
 
+from dataclasses import replace
+
 from engine import Experiment, Message, Upload
 from engine.diagnosis import own_code_checks
 
@@ -49,8 +51,8 @@ def verdict(visit: Visit, experiment: Experiment) -> Content:
             "trace", Message("card.go_to_step", step=trace.step), lambda: visit.stage.cue(there)
         )
         more.append(_more(visit, Message("card.trace"), (_listed(visit, "ol", trace.messages), go)))
-    # On a phone the card is out of sight, so its word waits at the foot of the screen.
-    pointer = node("p.pointer", _badge(visit, shown.badge), aria_hidden="true")
+    # On a phone the card is out of sight, so its word waits at the foot of the screen, and leads there.
+    pointer = node("p.pointer", _badge(visit, replace(shown.badge, label=shown.signpost)), aria_hidden="true")
     return pointer, frame(
         node("p", _badge(visit, shown.badge), [(" ", visit.say(one)) for one in shown.sentences]),
         causes[:1],

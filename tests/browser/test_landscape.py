@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlparse
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import player, press
+from benchmarks.harness import PHONE, player, press
 
 # Pixels for one unit on each axis, and the axes' ranges.
 AXES = """plot => {
@@ -38,3 +38,11 @@ def test_raw_stands_beside_normalized(server, page):
     expect(page.get_by_text("95% of its stable limit")).to_be_visible()
     page.get_by_role("button", name="Back to one run").click()
     expect(page.get_by_role("button", name="Gradients")).to_be_visible()
+
+
+def test_on_a_phone_raw_beside_normalized_comes_into_view(server, new_page):
+    page = new_page(**PHONE)
+    page.goto(server.url)
+    expect(page.locator(".lab-caption").first).to_contain_text("a round bowl")
+    page.get_by_role("button", name="Raw vs normalized").tap()
+    expect(page.locator(".lab-title").filter(has_text="None (raw)")).to_be_in_viewport()

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 import engine
 from benchmarks import site_harness
-from benchmarks.harness import player, press
+from benchmarks.harness import PHONE, player, press
 from benchmarks.site_harness import follow, settle
 from engine import BuiltIn, Experiment
 from engine.data.builtin import LAB_RUNS
@@ -173,3 +173,11 @@ def test_it_runs_inside_another_sites_page(site, page):
     inside.get_by_role("button", name="발표 화면", exact=True).click()
     expect(inside.get_by_role("combobox", name="데이터")).to_have_count(0)
     assert "dataset=xor" in inside.url and "view=projector" in inside.url
+
+
+def test_on_a_phone_the_verdicts_word_leads_to_the_card(site, new_page):
+    page = new_page(**PHONE)
+    page.goto(site.url + "?learning_rate=5")
+    to_the_end(page)
+    page.get_by_text("Blew up: see why").tap()
+    expect(page.get_by_role("button", name="Apply the fix")).to_be_in_viewport(ratio=1)

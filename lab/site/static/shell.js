@@ -103,6 +103,7 @@ function listen() {
   root.addEventListener("click", (event) => {
     const control = event.target.closest("button[data-on], a[data-on]");
     if (event.target.matches("dialog")) event.target.close();
+    event.target.closest(".pointer")?.nextElementSibling.scrollIntoView({ block: "center" });
     // With such a key, a link opens in another tab.
     if (!control || (control.href && (event.ctrlKey || event.metaKey || event.shiftKey))) return;
     event.preventDefault();
