@@ -26,6 +26,8 @@ PICTURES = (
     *("regions", "line", "predicted", "confusion", "rows", "weights"),
     *("gradients", "landscape", "probabilities", "network", "health", "by_hand"),
 )
+# A part that names one of these is about it, and not about the cost.
+_BEFORE_THE_COST = ("probabilities", "by_hand", "health")
 SHOW_BYTES = 200_000
 
 
@@ -47,8 +49,8 @@ def show(session: Session, place: "Place", ghost: Experiment | None = None) -> S
         costs = [CostPanel(tracks, log, language, ghost_run) for log in (True, False)]
         pictures = _pictures(track, language, picture, trial.threshold)
         titles = [Message(f"chart.title.{name}").sentence(language) for name in ("cost", "model")]
-        # A picture that the part names is the one to look at, so it is the wider.
-        slots = [Slot(titles[0], costs), Slot(titles[1], list(pictures.values()), 1.15 if picture else 1)]
+        width = 1.25 if picture in _BEFORE_THE_COST else 1.15
+        slots = [Slot(titles[0], costs), Slot(titles[1], list(pictures.values()), width)]
         return Show(tracks, [slots], language, cache, build)
 
     # Two parts may have the same run, and each starts it from the beginning.

@@ -8,6 +8,9 @@ import { Sheet } from "./sheet.js";
 // What draws a figure, by its `board`. All have root, live, show(), replot() and destroy(), as Chart does.
 const BOARDS = { diagram: Diagram, sheet: Sheet };
 
+// A slot this wide is the one to look at, so on a phone it comes first.
+const MAIN_WIDTH = 1.25;
+
 // By player: the view that its last edit came from. The edited run opens on it, even in another arrangement.
 const editedFrom = new WeakMap();
 
@@ -56,7 +59,7 @@ export class Slot {
   describe({ title, views, width, color }) {
     this.views = views;
     this.root.style.flexGrow = width;
-    this.root.classList.toggle("lab-main", width > 1);
+    this.root.classList.toggle("lab-main", width >= MAIN_WIDTH);
     this.title.style.setProperty("--key", color ?? "");
     this.title.classList.toggle("lab-keyed", Boolean(color));
     this.title.title = title;
