@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-# A table of numbers as text is then held four times: as bytes, as read, as a dataset and as scaled arrays.
+# A table of numbers as text is then held up to four times: as bytes, as read, as a dataset and as scaled arrays.
 FILE_GROWTH = 4
 KEPT_STARTS = 3
 
@@ -157,13 +157,16 @@ class Session:
             data = cache.put(key, data, parts=[(data, _dataset_bytes(data))])
         return data
 
-    def run(self, experiment: Experiment) -> Run:
-        """The experiment's run, trained as far as anybody has needed it. Raises InputError if it cannot be made."""
+    def run(self, experiment: Experiment, like: Run | None = None) -> Run:
+        """The experiment's run, trained as far as anybody has needed it. Raises InputError if it cannot be made.
+
+        `like` spares the training that the caller has just done.
+        """
         cache, key = self.cache_for(experiment.source), ("run", experiment)
         found: Run | None = cache.get(key)
         if found is None:
             relative = cache.get(("relative", family(experiment)))
-            like = cache.get(("run", relative[0])) if relative else None
+            like = like or (cache.get(("run", relative[0])) if relative else None)
             found = Run(self.dataset(experiment.source), experiment.settings, like)
             limits.check_run(found)
             if cache is self.cache:

@@ -16,7 +16,7 @@ from ..stability import stable_rate
 from ..work import Work, finish, part
 from .candidates import allowed
 from .comparing import CLOSE
-from .outcomes import Ending, ending, judging
+from .outcomes import ending, judging
 from .sizing import CHECK_WORK, affordable_steps
 from .trials import Trial, Trials
 from .wild_values import WildValues
@@ -30,6 +30,7 @@ NEAR_LIMIT, UNDER_LIMIT = 0.95, 0.9
 MOST_CHECKS, KEPT_CHECKS = 4, 32
 
 Check = Literal["holds", "steady", "fails"]
+Trained = dict[float, Run]  # by rate
 _CHECKS: WeakKeyDictionary[Dataset, LRUCache[Settings, Check]] = WeakKeyDictionary()
 _KEEPING = Lock()
 
@@ -38,12 +39,13 @@ def suggest_rate(data: Dataset, settings: Settings | None = None) -> float:
     return finish(suggesting_rate(data, settings or Settings()))
 
 
-def suggesting_rate(data: Dataset, settings: Settings) -> Work[float]:
+def suggesting_rate(data: Dataset, settings: Settings, trained: Trained | None = None) -> Work[float]:
+    """`trained` receives the runs that were trained on the whole table, for a caller that is about to show one."""
     settings = replace(settings, rate_changes=())
     trials = Trials(data, settings, WildValues.find(data, settings).rows)
     swept = yield from part(trials.at_rates(settings, trials.candidates(settings)), 0, 0.6)
     order = [trial.settings for trial in ranked(swept)]
-    chosen = yield from part(first_that_holds(data, order), 0.6, 1)
+    chosen = yield from part(first_that_holds(data, order, trained), 0.6, 1)
     return chosen.learning_rate if chosen else min(trial.rate for trial in swept)
 
 
@@ -83,12 +85,14 @@ def _near_top(trials: list[Trial], score: Callable[[Trial], float]) -> list[Tria
     return [trial for trial in trials if score(trial) >= top - CLOSE]
 
 
-def first_that_holds(data: Dataset, candidates: list[Settings]) -> Work[Settings | None]:
+def first_that_holds(
+    data: Dataset, candidates: list[Settings], trained: Trained | None = None
+) -> Work[Settings | None]:
     """The first that the judge finds healthy on the whole table or, failing that, the first that stays steady."""
     steady = None
     for candidate in candidates[:MOST_CHECKS]:
         settings = _below_limit(data, candidate)
-        found = yield from _remembered_check(data, settings)
+        found = yield from _remembered_check(data, settings, {} if trained is None else trained)
         if found == "holds":
             return settings
         if found == "steady":
@@ -96,37 +100,34 @@ def first_that_holds(data: Dataset, candidates: list[Settings]) -> Work[Settings
     return steady
 
 
-def _remembered_check(data: Dataset, settings: Settings) -> Work[Check]:
+def _remembered_check(data: Dataset, settings: Settings, trained: Trained) -> Work[Check]:
     """An upload's first rate, its races and its fixes mostly end at the same settings."""
     with _KEEPING:
         known = _CHECKS.setdefault(data, LRUCache(KEPT_CHECKS))
         found = known.get(settings)
-    found = found or (yield from _check(data, settings))
+    found = found or (yield from _check(data, settings, trained))
     if not settings.start:  # Given weights can be too large to keep.
         with _KEEPING:
             known[settings] = found
     return found
 
 
-def _check(data: Dataset, settings: Settings) -> Work[Check]:
+def _check(data: Dataset, settings: Settings, trained: Trained) -> Work[Check]:
     try:
         run = Run(data, settings)
     except InputError:
         return "fails"  # Such as a batch size that leaves batch normalization with one row.
-    ended, is_whole = yield from _judged(run)
+    # A long run is checked only at its start, which is where a rate blows up.
+    if (steps := affordable_steps(run, CHECK_WORK)) == settings.steps:
+        ended = yield from judging(run)
+    else:
+        run = Run(data, replace(settings, steps=steps))
+        yield from training([run])
+        ended = ending(run)
+    trained[settings.learning_rate] = run
     if ended.outcome in ("diverged", "oscillating"):
         return "fails"
-    return "steady" if is_whole and (ended.outcome == "stalled" or ended.noisy) else "holds"
-
-
-def _judged(run: Run) -> Work[tuple[Ending, bool]]:
-    """A long run is checked only at its start, which is where a rate blows up."""
-    steps = affordable_steps(run, CHECK_WORK)
-    if steps == run.settings.steps:
-        return (yield from judging(run)), True
-    start = Run(run.data, replace(run.settings, steps=steps))
-    yield from training([start])
-    return ending(start), False
+    return "steady" if steps == settings.steps and (ended.outcome == "stalled" or ended.noisy) else "holds"
 
 
 def _below_limit(data: Dataset, settings: Settings) -> Settings:

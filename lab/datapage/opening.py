@@ -262,12 +262,15 @@ def tried(
     run = session.in_turn(lambda: Run(data, chosen))
     limits.check_run(run)
     session.check_room(files, run)
+    trained: dict[float, Run] = {}
     if new_rate:
         chosen = replace(chosen, rate_changes=())
-        chosen = replace(chosen, learning_rate=session.finish(suggesting_rate(data, chosen)))
+        chosen = replace(chosen, learning_rate=session.finish(suggesting_rate(data, chosen, trained)))
     session.files.discard_waiting()
     session.files.hold(files)
     session.dataset(source, data)
+    if like := trained.get(chosen.learning_rate):
+        session.run(Experiment(source, chosen), like)
     opening = Opening(Experiment(source, chosen), tuple(news))
     if settings and chosen.learning_rate != settings.learning_rate:
         return opening.telling(Message("datapage.new_rate", rate=chosen.learning_rate))

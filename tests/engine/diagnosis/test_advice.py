@@ -233,7 +233,7 @@ def test_any_failed_run_has_a_cause_and_no_fix_blows_up(name, changes):
 
 def test_a_rate_is_checked_on_the_whole_table_once_whichever_rate_asks(monkeypatch):
     checked, check = [], rates._check
-    monkeypatch.setattr(rates, "_check", lambda data, one: checked.append(one) or check(data, one))
+    monkeypatch.setattr(rates, "_check", lambda *given: checked.append(given) or check(*given))
     x = np.random.default_rng(3).normal(size=200)
     data = dataset(3 * x + 7, x=x)
     first, count = engine.suggest_rate(data), len(checked)
