@@ -87,17 +87,18 @@ class CostPanel(Panel):
 
     def figure(self) -> Figure:
         looks = (*self.looks, *self.beside.values())
-        keys = [style.line_key(chart_text(look.name, 28), look.color, look.dash) for look in looks]
+        keys = [style.line_key(chart_text(look.name, 32), look.color, look.dash) for look in looks]
         if any(run.settings.clip_norm for run in self.runs):
             keys.append(style.point_key(self.markup("chart.cost.clipped"), CLIPPED, "diamond"))
         title = self.markup("chart.cost.epoch" if self.clock.by_epochs else "chart.cost.step")
-        margin = {"l": 62, "r": 14, "t": 26, "b": 38}
+        margin = {"l": 62, "r": 14, "t": 8, "b": 38}
         whole_steps = {"dtick": 1} if self.clock.steps <= FEW_STEPS else {}
         return style.figure(
-            keys,
+            style.flowing(keys),
             xaxis=style.axis(title, exponentformat="none", **whole_steps),
             yaxis=style.axis(),
             margin=margin,
+            legend=style.WIDE_LEGEND,
         )
 
     def prepare(self, frames: Sequence[Frames]) -> Work[None]:

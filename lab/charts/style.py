@@ -15,6 +15,17 @@ TWO_CLASSES, CLASSES = (ORANGE, BLUE), (PINK, OLIVE, TEAL, VERMILION, GREY, SKY,
 # For the runs of a race, whose screen has no signs, classes or test rows. Green would pass for a verdict.
 SERIES = (BLUE, ORANGE, PINK, TEAL, BROWN, OLIVE)
 DASHES = {"solid": [], "dash": [7, 4], "dot": [2, 3], "dashdot": [8, 3, 2, 3], "longdash": [13, 5]}
+LEGEND = {
+    "orientation": "h",
+    "x": 0,
+    "y": 1,
+    "yanchor": "bottom",
+    "itemclick": False,
+    "itemdoubleclick": False,
+}
+# Across the whole chart, for `flowing` keys. chart.js makes its type smaller where it would take many lines.
+WIDE_LEGEND = LEGEND | {"xref": "container", "yref": "container", "yanchor": "top"}
+WIDE_LEGEND |= {"traceorder": "grouped", "tracegroupgap": 0}
 
 
 def series_color(index: int) -> str:
@@ -69,16 +80,14 @@ def figure(traces: list[dict[str, Any]], **layout: Any) -> dict[str, Any]:
         "margin": {"l": 48, "r": 12, "t": 26, "b": 36},
         "hovermode": "closest",
         "showlegend": any(trace.get("showlegend", "name" in trace) for trace in traces),
-        "legend": {
-            "orientation": "h",
-            "x": 0,
-            "y": 1,
-            "yanchor": "bottom",
-            "itemclick": False,
-            "itemdoubleclick": False,
-        },
+        "legend": LEGEND,
     }
     return {"data": traces, "layout": look | layout}
+
+
+def flowing(keys: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Plotly gives every key the width of the longest, unless each is a group of its own."""
+    return [key | {"legendgroup": str(index)} for index, key in enumerate(keys)]
 
 
 def line_key(name: str, color: str, dash: str = "solid") -> dict[str, Any]:

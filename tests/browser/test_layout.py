@@ -82,3 +82,34 @@ def test_a_change_of_steps_does_not_play(server, page):
     expect(player(page)).to_contain_text("Step 50 of 90")
     page.wait_for_timeout(400)
     expect(player(page)).to_contain_text("Step 50 of 90", timeout=1)
+
+
+# Notes each word on a canvas that reaches past the area that it is clipped to.
+WATCH_WORDS = """
+const { rect, fillText } = CanvasRenderingContext2D.prototype;
+window.cutOff = [];
+CanvasRenderingContext2D.prototype.rect = function (...area) {
+    rect.apply(this, (this.area = area));
+};
+CanvasRenderingContext2D.prototype.fillText = function (text, x, y, most = Infinity) {
+    const [left, top, width] = this.area ?? [], size = this.measureText(text), length = Math.min(most, size.width);
+    const start = x - { left: 0, center: 0.5, right: 1 }[this.textAlign] * length;
+    const isCut = start < left - 1 || start + length > left + width + 1 || y - size.actualBoundingBoxAscent < top - 1;
+    if (isCut && /guessing|at step/.test(text)) cutOff.push(text);
+    fillText.apply(this, arguments);
+};
+"""
+
+
+def test_the_projectors_cost_chart_keeps_its_labels_whole(server, new_page):
+    page = new_page(viewport={"width": 960, "height": 720})
+    page.add_init_script(WATCH_WORDS)
+    ended(server, page, "/?dataset=lab_stock&view=projector")
+    assert page.evaluate("cutOff") == []
+
+
+def test_a_legend_of_six_runs_takes_two_lines_on_a_projector(server, new_page):
+    page = new_page(viewport={"width": 1280, "height": 720})
+    page.goto(f"{server.url}/compare?view=projector&race=optimizers&lang=ko")
+    expect(names := player(page).locator(".legendtext")).to_have_count(6)
+    assert len({round(name.bounding_box()["y"] / 8) for name in names.all()}) <= 2

@@ -7,6 +7,11 @@ import { markAt } from "./wire.js";
 
 const isTouched = () => matchMedia("(pointer: coarse)").matches;
 
+// In pixels: what a key takes besides its words, and the smallest type that a legend may shrink to.
+const KEY_WIDTH = 50;
+const SMALLEST_TYPE = 11;
+const LEGEND_LINES = 2;
+
 // ../plotly_bundle.py leaves every kind of trace but this one for later. A kind's name is known only once it is set up.
 const registered = new Set(["scatter"]);
 
@@ -62,6 +67,7 @@ export class Chart {
     const layout = { ...this.figure.layout, width, height, font: { family: font, size: 12 * scale, color: "ink" } };
     for (const [key, part] of Object.entries(this.drawing.layout)) layout[key] = { ...layout[key], ...part };
     layout.margin = Object.fromEntries(Object.entries(layout.margin).map(([side, size]) => [side, size * scale]));
+    if (layout.legend?.xref === "container") layout.legend = { ...layout.legend, font: { size: this.legendType(layout) } };
     layout.modebar = { bgcolor: "paper", color: "#8a93a0", activecolor: "ink" };
     layout.hoverlabel = { bgcolor: "paper", bordercolor: "ink", font: layout.font };
     // On a touch screen a swipe must scroll the page, which a drag to zoom would prevent.
@@ -86,6 +92,23 @@ export class Chart {
       }
     }
     this.paint();
+  }
+
+  legendType({ width, font }) {
+    const context = this.canvas.getContext("2d");
+    context.font = `100px ${font.family}`;
+    const lengths = this.figure.data.map(({ name }) => context.measureText(name).width / 100);
+    const linesAt = (size) => {
+      let [lines, used] = [1, 0];
+      for (const key of lengths.map((length) => KEY_WIDTH + length * size)) {
+        if (used && used + key > width) [lines, used] = [lines + 1, 0];
+        used += key;
+      }
+      return lines;
+    };
+    let { size } = font;
+    while (size > SMALLEST_TYPE && linesAt(size) > LEGEND_LINES) size = Math.max(SMALLEST_TYPE, size - 1);
+    return size;
   }
 
   // Plotly writes every tick that it is given, even on top of the one before.
@@ -143,9 +166,10 @@ export class Chart {
       const y = (value) => up._offset + ((value - top) / (bottom - top)) * up._length;
       context.save();
       context.beginPath();
-      context.rect(across._offset, up._offset, across._length, up._length);
+      const area = [across._offset, up._offset, across._length, up._length];
+      context.rect(...area);
       context.clip();
-      MARKS[mark.kind]({ ...pen, x, y }, mark);
+      MARKS[mark.kind]({ ...pen, x, y, area }, mark);
       context.restore();
     }
   }

@@ -1,6 +1,6 @@
 // The three marks, on a canvas. ../panel.py lists their fields.
-// `pen` has the context, x() and y() from axis units to pixels, color(), the step on screen, the scale of type
-// and the weight of lines.
+// `pen` has the context, x() and y() from axis units to pixels, color(), the step on screen, the scale of type,
+// the weight of lines, and the area that is drawn in.
 
 // The canvas drops a path with coordinates far beyond this, and a run that blows up has them.
 const FAR = 1e5;
@@ -87,10 +87,21 @@ function points(pen, mark) {
   context.strokeStyle = pen.color("paper");
   context.lineJoin = "round";
   for (let i = 0; i < count; i++) {
-    const place = [mark.text?.[i] ?? formatNumber(mark.numbers[i]), pen.x(mark.x[i]) + dx, pen.y(mark.y[i]) + dy];
+    const [x, y] = [pen.x(mark.x[i]), pen.y(mark.y[i])];
+    const place = mark.text ? keptWhole(pen, mark.text[i], x, y, dx, dy) : [formatNumber(mark.numbers[i]), x + dx, y + dy];
     if (mark.text) context.strokeText(...place);
     context.fillText(...place);
   }
+}
+
+// The arguments of fillText. The label of a point that is in view moves, and if need be narrows, to be in view too.
+function keptWhole({ context, area: [left, top, width, height], scale }, text, x, y, dx, dy) {
+  if (!(x >= left && x <= left + width && y >= top && y <= top + height)) return [text, x + dx, y + dy];
+  const length = Math.min(width, context.measureText(text).width);
+  const before = { left: 0, center: 0.5, right: 1 }[context.textAlign] * length;
+  const within = (place, low, high) => Math.max(low, Math.min(high, place));
+  const half = 7 * scale;
+  return [text, within(x + dx, left + before, left + width - length + before), within(y + dy, top + half, top + height - half), width];
 }
 
 const scratches = new Map();
