@@ -10,6 +10,9 @@ from playwright.sync_api import expect
 from benchmarks.harness import player, press, settle, upload
 
 RACE = "learning_rate=0.07|learning_rate=0.3"
+# Plain numbers can be open before the next click lands. These take seconds to read.
+PRICES = "".join(f"-1.{row:03},50 €;" * 5 + f"{row},50 €\n" for row in range(1000))
+SLOW_TO_READ = ("a;b;c;d;e;price\n" + PRICES * 280).encode()
 
 
 def table(column, rows):
@@ -71,7 +74,7 @@ def test_a_second_upload_during_the_first_is_opened_too(server, page, slowly):
     page.goto(server.url)
     expect(player(page)).to_be_visible()
     settle(page)
-    upload(page, "first.csv", table("apples", 300_000))
+    upload(page, "first.csv", SLOW_TO_READ)
     page.wait_for_function("document.querySelector('.st-key-data-working')")
     second = table("pears", 20_000 if slowly else 50)
     if slowly:
@@ -92,9 +95,7 @@ def test_opening_a_file_can_be_stopped(server, page):
     page.goto(f"{server.url}/?dataset=iris")
     expect(player(page)).to_be_visible()
     settle(page)
-    # Plain numbers can be open before the click lands. These take seconds to read.
-    prices = "".join(f"-1.{row:03},50 €;" * 5 + f"{row},50 €\n" for row in range(1000))
-    upload(page, "large.csv", ("a;b;c;d;e;price\n" + prices * 280).encode())
+    upload(page, "large.csv", SLOW_TO_READ)
     page.wait_for_function("document.querySelector('.st-key-stop-task button')")
     press(page, "Stop")
     expect(page.get_by_test_id("stSpinner")).to_have_count(0)
