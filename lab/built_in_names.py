@@ -18,7 +18,7 @@ def translated(data: Dataset, name: object, language: str) -> str:
 
 
 def in_both(name: str, language: str) -> str:
-    """For the header of a built-in table, since a file of rows to predict needs the table's own names."""
+    """For the preview of a built-in table, since a file of rows to predict needs the table's own names."""
     return name if (shown := _translated(name, language)) == name else f"{shown} ({name})"
 
 

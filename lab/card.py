@@ -102,7 +102,7 @@ def card_of(
         findings,
         Button(named(_fix_label(diagnosis)), "build", mended) if mended else None,
         diagnosis.fix_message and named(diagnosis.fix_message),
-        diagnosis.fix_parts,
+        list(map(named, diagnosis.fix_parts)),
         diagnosis.trace,
         Message("card.hint_next") if invites and diagnosis.ending.is_healthy else None,
     )

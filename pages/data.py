@@ -1,9 +1,6 @@
-from dataclasses import replace
-
 import streamlit as st
 
 from engine import BuiltIn, InputError
-from lab.built_in_names import in_both
 from lab.datapage import opening
 from lab.datapage.reading import Grid
 from ui import navigation, state, uploads
@@ -50,8 +47,7 @@ section("table")
 if isinstance(source, BuiltIn):
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        preview = Grid.preview(visitor().table(source).frame)
-        grid.draw(replace(preview, header=[in_both(name, language()) for name in preview.header]))
+        grid.draw(Grid.preview(visitor().table(source).frame).of_built_in(language()))
     right.markdown(t(f"datasets.{source.name}.teaches"))
     right.caption(t(f"datasets.{source.name}.credit"))
 else:

@@ -10,6 +10,7 @@ from engine.data.reading.encodings import OFFERED
 from engine.data.reading.form import SEPARATOR_NAMES
 from engine.data.reading.options import MAX_HEADER_ROWS, MAX_SKIPPED_ROWS
 
+from ..built_in_names import in_both
 from ..files import UploadedFile
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 60
@@ -51,6 +52,10 @@ class Grid:
             [f"{cell:.12g}" if isinstance(cell, float) else str(cell) for cell in row] for row in cells
         ]
         return cls(list(map(str, shown.columns)), written, caption)
+
+    def of_built_in(self, language: str) -> "Grid":
+        header, *rows = ([in_both(cell, language) for cell in row] for row in (self.header, *self.rows))
+        return Grid(header, rows, self.caption)
 
 
 @dataclass(frozen=True)

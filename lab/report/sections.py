@@ -10,13 +10,13 @@ from markupsafe import Markup
 from engine import BuiltIn, Message, Run
 from engine.data.prepared import Rows
 from engine.experiment import Source
-from engine.messages import format_number
+from engine.messages import format_number, formatted
 from engine.stored import links
 from engine.wording import describe_value
 from engine.work import Work
 
 from .. import threshold, threshold_link
-from ..built_in_names import Name
+from ..built_in_names import translated, with_names
 from ..card import Card
 from ..controls.fields import is_made_on_charts
 from ..presentation import Query
@@ -41,7 +41,10 @@ class Sections:
         )
 
     def say(self, code: str, /, **values: Any) -> str:
-        return Message(code, **values).sentence(self.language)
+        return self.said(Message(code, **values))
+
+    def said(self, message: Message) -> str:
+        return with_names(self.runs[0].data, message).sentence(self.language)
 
     def words(self, key: str, /, **values: Any) -> str:
         return self.say(f"sharing.page.{key}", **values)
@@ -50,20 +53,23 @@ class Sections:
         return tag("section", tag("h2", self.words(name)), *parts, kind=name)
 
     def ranking(self, results: Results) -> Markup:
-        def said(message: Message) -> str:
-            return message.sentence(self.language)
-
         header = [self.say(f"compare.results.{name}") for name in ("run", "rank", "outcome", "cost")]
         rows = [
-            [row.label, str(row.rank), said(row.badge.label), format_number(row.cost), said(row.arrival)]
+            [
+                row.label,
+                str(row.rank),
+                self.said(row.badge.label),
+                format_number(row.cost),
+                self.said(row.arrival),
+            ]
             for row in results.rows
         ]
         return tag(
             "section",
             tag("h2", self.say("compare.results.title")),
-            tag("p", " ".join(map(said, results.sentences)).replace("**", "")),
-            table([*header, said(results.arrival_title)], rows),
-            tag("p", said(results.about), kind="quiet"),
+            tag("p", " ".join(map(self.said, results.sentences)).replace("**", "")),
+            table([*header, self.said(results.arrival_title)], rows),
+            tag("p", self.said(results.about), kind="quiet"),
             kind="ranking",
         )
 
@@ -103,7 +109,11 @@ class Sections:
             right = self.words("score.accuracy", share=score.quality, correct=score.correct, rows=len(rows))
             found = {"accuracy": right}
         else:
-            fit = self.words("score.undefined") if math.isnan(score.quality) else format_number(score.quality)
+            fit = (
+                self.words("score.undefined")
+                if math.isnan(score.quality)
+                else formatted(score.quality, "fit")
+            )
             found = {"rmse": format_number(score.rmse or 0), "fit": fit}
         if score.dead:
             found = dict.fromkeys(found, self.say("predict.none"))
@@ -122,7 +132,7 @@ class Sections:
                 judged = yield from threshold.judging_rows(run, chosen.sought)
                 (_, *header), *lines = threshold.scores(run, judged, chosen, self.language)
                 drawn.append(table([label if self.is_race else "", *header], lines))
-        heading = self.words("threshold", label=Name(data, data.classes[chosen.sought]), value=chosen.value)
+        heading = self.words("threshold", label=str(data.classes[chosen.sought]), value=chosen.value)
         return tag("section", tag("h2", heading), *drawn, kind="threshold") if drawn else Markup()
 
     def settings(self) -> Markup:
@@ -135,9 +145,7 @@ class Sections:
             and (getattr(run.settings, name) or not is_made_on_charts(name))
         }
         for name in filter(in_use.__contains__, links.SETTINGS):
-            cells = [
-                describe_value(name, getattr(run.settings, name)).sentence(self.language) for run in self.runs
-            ]
+            cells = [self.said(describe_value(name, getattr(run.settings, name))) for run in self.runs]
             differs = len(set(cells)) > 1
             rows.append([self.say(f"ui.field.{name}"), *(tag("mark", c) if differs else c for c in cells)])
         if isinstance(self.source, BuiltIn) and self.source.is_shape:
@@ -165,7 +173,7 @@ class Sections:
         names = [*data.inputs[:MOST_COLUMNS], data.target]
         measures = ["mean", "deviation", *["lowest", "highest"] * with_rows]
         header = [self.words(f"table.{name}") for name in ("column", *measures, "gaps")]
-        remarks = [note.sentence(self.language) for note in data.notes[:MOST_COLUMNS]]
+        remarks = [self.said(note) for note in data.notes[:MOST_COLUMNS]]
         if not with_rows:
             remarks = [self.words("table.private")]
         if len(data.inputs) > MOST_COLUMNS:
@@ -190,4 +198,4 @@ class Sections:
         else:
             values = (known.mean(), known.std(), known.min(), known.max()) if len(known) else [math.nan] * 4
             cells = [format_number(value, 4) for value in values]
-        return [name, *cells[:measures], f"{gaps.sum():,}"]
+        return [translated(data, name, self.language), *cells[:measures], f"{gaps.sum():,}"]

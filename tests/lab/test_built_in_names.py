@@ -3,10 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from engine import BuiltIn, Experiment, Message
+from engine import BuiltIn, Derived, Experiment, Message
 from engine.data.builtin import STARTING_SETTINGS
+from engine.wording import describe_setting
 from engine.work import finish
 from lab.built_in_names import in_both, translated, with_names
+from lab.card import card_of, diagnosis_of
+from lab.controls.groups import groups
+from lab.datapage.reading import Grid
 from lab.player import single_run
 from lab.player.show import FrameRequest
 from lab.session import Session
@@ -45,3 +49,15 @@ def test_a_header_has_both_names_only_where_they_differ():
         "year",
         "x0",
     ]
+
+
+def test_derived_inputs_a_fixs_parts_and_the_preview_are_korean_too(session):
+    experiment = Experiment.starting("line").changed(derived=(Derived("square", "hours"),))
+    run = session.run(experiment)
+    assert "공부 시간²" in " ".join(one.sentence("ko") for one in groups(experiment, run, {})[0].summary)
+    change = [describe_setting("derived", run.settings.derived)]
+    part = Message("diagnosis.fix.part", change=change, result=Message("diagnosis.result.diverged"))
+    card = card_of(experiment, run, replace(finish(diagnosis_of(session, experiment)), fix_parts=[part]))
+    assert "공부 시간²" in card.fix_parts[0].sentence("ko")
+    preview = Grid.preview(session.table(BuiltIn("iris")).frame).of_built_in("ko")
+    assert (preview.header[-1], preview.rows[0][-1]) == ("품종 (species)", "세토사 (setosa)")

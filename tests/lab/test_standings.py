@@ -100,3 +100,9 @@ def test_the_race_of_first_weights_is_deep_enough_for_them_to_matter():
     results, _ = raced("initializations", "circles")
     assert results.winner.label == "He"
     assert all(row.cause for row in results.rows if row.index < 2)
+
+
+def test_large_first_weights_get_no_blame_where_they_win():
+    results, said = raced("initializations", "iris", hidden=(Dense(12),) * 4)
+    assert results.winner.label.startswith("Large") and results.winner.cause is None
+    assert said == f"The winner is **{results.winner.label}**, with the lowest training cost."

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import BuiltIn, Dense, Experiment, Upload
+from engine import BuiltIn, Dense, Derived, Experiment, Upload
 from engine.messages import format_number
 from engine.work import finish
 from lab.files import UploadedFile
@@ -17,6 +17,7 @@ from lab.player import race_runs, single_run
 from lab.player.wire import unpack
 from lab.report import recording
 from lab.report.page import Wishes, report
+from lab.session import Session
 
 
 def made(session, experiment, **wishes):
@@ -122,3 +123,15 @@ def test_a_wide_model_gets_fewer_frames(session, monkeypatch):
     experiment = Experiment.starting("xor").changed(steps=150, hidden=(Dense(64), Dense(64)))
     recorded = finish(recording.recording(single_run.show(session, experiment), True))
     assert recorded.steps[-1] == 150 and len(recorded.packed) < 1.5 * 2**20
+
+
+@pytest.mark.parametrize(
+    ("table", "changes", "english"),
+    [
+        ("iris", {"derived": (Derived("square", "petal_width"),)}, "petal|setosa|species"),
+        ("gapminder", {}, "continent|population|life_expectancy"),
+    ],
+)
+def test_a_korean_report_has_korean_names(table, changes, english):
+    text, _ = made(Session(language="ko"), Experiment.starting(table).changed(steps=5, **changes))
+    assert not re.search(english, re.sub("<[^>]*>", "", text))

@@ -198,3 +198,12 @@ def test_a_moved_threshold_is_judged_without_a_replay():
     tab.act("control.threshold", "0.3")
     cue = tab.player["scene"]["cue"]
     assert (cue["play"], cue["step"]) == (False, parts[-1].experiment.settings.steps)
+
+
+def test_a_links_threshold_changes_no_score_as_in_the_playground():
+    label = Experiment.starting("breast_cancer").source.load().classes[1]
+    plain, moved = (
+        Tab(dataset="breast_cancer", steps="30", **more) for more in ({}, {"threshold": f"{label}:0.9"})
+    )
+    plain.end(), moved.end()
+    assert "of the test rows right" in plain.text and moved.text == plain.text
