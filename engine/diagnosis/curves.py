@@ -135,7 +135,7 @@ def _watching(runs: Sequence[Run], steps: int) -> Work[list[Curve]]:
                 np.append(run.cost[-length:], [last]),
                 None,
                 quarters,
-                _peak(run),
+                peak_cost(run),
                 last,
                 hop,
             )
@@ -153,7 +153,14 @@ def _watching(runs: Sequence[Run], steps: int) -> Work[list[Curve]]:
             table *= np.where(table[:, -1] > 0, lasts / table[:, -1], 1)[:, None]
         table[:, -1] = lasts
     return [
-        Curve(first, own[len(earlier) :], own[: len(earlier)], quarters, _peak(run), float(own[-1]))
+        Curve(
+            first,
+            own[len(earlier) :],
+            own[: len(earlier)],
+            quarters,
+            peak_cost(run),
+            float(own[-1]),
+        )
         for run, own in zip(runs, table, strict=True)
     ]
 
@@ -165,13 +172,13 @@ def _hops(three_steps: np.ndarray) -> bool:
     return bool(hop > HOP * size and left_over < NOT_UNDONE * hop)
 
 
-def _peak(run: Run) -> float:
-    """Batches are pooled, so that one unlucky row makes no peak."""
-    pooled = (
-        1 if run.batches.per_epoch == 1 else min(len(run.cost), math.ceil(POOLED_ROWS / run.batches.size))
-    )
+def peak_cost(run: Run) -> float:
+    """The highest cost, of enough batches together that one unlucky row or mask makes no peak."""
+    has_luck = run.batches.per_epoch > 1 or any(layer.dropout for layer in run.model.hidden)
+    pooled = min(len(run.cost), math.ceil(POOLED_ROWS / run.batches.size)) if has_luck else 1
     with np.errstate(all="ignore"):
-        return float(run.cost[: len(run.cost) // pooled * pooled].reshape(-1, pooled).mean(axis=1).max())
+        costs = run.cost[: len(run.cost) // pooled * pooled]
+        return float(costs.reshape(-1, pooled).mean(axis=1, dtype=float).max())
 
 
 def _spread(first: int, last: int, count: int) -> list[int]:

@@ -21,6 +21,7 @@ from ..work import Work
 from .candidates import candidate_rates
 from .comparing import Answers
 from .copies import copied_rows
+from .curves import peak_cost
 from .outcomes import HEALTHY, Ending, first_looks
 from .sizing import RUN_WORK, SWEEP_WORK, affordable_rows, affordable_steps
 
@@ -30,8 +31,8 @@ RATES_A_SWEEP = 8
 FOLDS, ENOUGH_HELD_OUT = 4, 700
 # With fewer rows than the first figure, a single fold says nothing. With fewer than the second, nor do all four.
 TINY_TABLE, TINIEST_TABLE = 40, 12
-# A cost that rises to this many times its start has overshot, if it is the cost of this many rows.
-OVERSHOOT, EVEN_ROWS = 1.5, 128
+# A cost that rises to this many times its start has overshot.
+OVERSHOOT = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,18 +80,10 @@ def measure(run: Run, settings: Settings, ended: Ending, by_class: bool = False)
         trained = run.score(train)
         tested = trained if judged is train else run.score(judged)
         fit, guesses = Answers(kind, trained.answers, train.actual).quality, tested.answers
-        overshot = _peak(run) > OVERSHOOT * ended.curve.first
+        overshot = peak_cost(run) > OVERSHOOT * ended.curve.first
         left = tested.cost / ended.baseline if math.isfinite(tested.cost) else math.inf
     answers = Answers(kind, guesses, judged.actual)
     return Trial(settings, run.settings.steps, ended, fit, overshot, answers, left, judged is not train)
-
-
-def _peak(run: Run) -> float:
-    """The highest cost, of enough batches together that their luck evens out."""
-    together = 1 if run.cost_is_training_cost else min(len(run.cost), math.ceil(EVEN_ROWS / run.batches.size))
-    return float(
-        run.cost[: len(run.cost) // together * together].reshape(-1, together).mean(axis=1, dtype=float).max()
-    )
 
 
 class Trials:
