@@ -15,6 +15,7 @@ from .core.costs import CrossEntropy
 from .diagnosis.outcomes import OVERSHOOT
 from .runs.blocks import BLOCK_NUMBERS, outputs
 from .runs.building import first_parameters
+from .runs.effort import effort_of, effort_per_run
 from .runs.inspection import scoring_gradient
 from .runs.run import Run, training
 from .runs.scores import mean_costs
@@ -79,7 +80,7 @@ class Plane:
 
     def measuring(self, points: np.ndarray) -> Work[np.ndarray]:
         targets = self.y if self.model.hidden else self._shares[1]
-        each = self.model.effort(targets.shape[1], 2) - self.model.effort(targets.shape[1])
+        each = effort_per_run(self.model, targets.shape[1])
         most = int(SLICE_SECONDS / each), BLOCK_NUMBERS // self.model.size, MOST_OUTPUTS // targets.size
         at_once, found = max(1, min(most)), []
         for start in range(0, len(points), at_once):
@@ -286,7 +287,7 @@ def _best_moment(runs: Sequence[Run]) -> Work[tuple[int, int]]:
 
 
 def _affordable_rows(run: Run, points: int) -> int:
-    fixed, with_one_row = (run.model.effort(rows, points) for rows in (0, 1))
+    fixed, with_one_row = (effort_of(run.model, rows, points) for rows in (0, 1))
     # A surface that can be exact is worth a longer wait.
     seconds = MEASURING_SECONDS * (4 if run.model.size == 2 else 1)
     return int((seconds - fixed) / (with_one_row - fixed))

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from .diagnosis.outcomes import ROUNDING, Ending, Word, judging
+from .diagnosis.sizing import step_work
 from .runs.run import Run, first_true
 from .runs.scores import Score
 from .work import Work, part
@@ -20,8 +21,8 @@ NEAR = 0.02
 STAY = 0.1
 # Errors that differ by less than this share are a tie, and so are any two that are only rounding.
 TIE = 0.01
-# Where the training cost has to be measured, at no more than this many steps, in about this many seconds.
-FEWEST_LOOKS, MOST_LOOKS, LOOKING_SECONDS = 20, 500, 0.3
+# Where the training cost has to be measured, at no more than this many steps, with about this much work.
+FEWEST_LOOKS, MOST_LOOKS, LOOKING_WORK = 20, 500, 5e9
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ def _arrival(is_near: np.ndarray, ended: Ending) -> int | None:
 def _shares_left(run: Run, baseline: float) -> Work[tuple[np.ndarray, np.ndarray]]:
     """Steps, and the training cost at each as a share of the baseline."""
     last = run.last_step
-    affordable = int(LOOKING_SECONDS / run.model.effort(len(run.prepared.train)))
+    affordable = int(LOOKING_WORK / step_work(run, len(run.prepared.train)))
     looks = last if run.cost_is_training_cost else min(last, MOST_LOOKS, max(FEWEST_LOOKS, affordable))
     steps = np.linspace(0, last, looks + 1).round().astype(int)
     costs = yield from run.training_costs(steps.tolist())

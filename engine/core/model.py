@@ -81,15 +81,6 @@ class Model:
             layer[:, :-1] = 1
         return mask
 
-    def effort(self, rows: int, runs: int = 1) -> float:
-        """Roughly the seconds that one update takes. It sizes slices of work, and never changes a result."""
-        extras = sum(layer.units * (2 * (layer.norm in NORMS) + bool(layer.dropout)) for layer in self.hidden)
-        per_row = self.size * 6e-11 + self.inputs * 1.5e-10 + (sum(self.sizes[1:]) + extras) * 3.5e-9
-        arithmetic = rows * per_row + self.size * 2e-9
-        return (
-            1e-5 * (len(self.sizes) + 2 * len(self.norm_kinds)) + runs * arithmetic * self.dtype.itemsize / 4
-        )
-
 
 def _views(flat: np.ndarray, start: int, shapes: Sequence[tuple[int, int]]) -> list[np.ndarray]:
     """Any leading axis, such as that of runs, is kept."""

@@ -13,12 +13,12 @@ FEWEST_STEPS = 50
 
 def affordable_steps(run: Run, work: float, runs: int = 1, longer: bool = False) -> int:
     """How many of the run's steps `work` pays for, with `runs` rates at once. `longer` allows more than it has."""
-    model = run.model
-    a_step = PER_LAYER * len(model.sizes) + runs * (
-        run.batches.size * _per_row(run) + PER_WEIGHT * model.size
-    )
-    steps = max(FEWEST_STEPS, int(work / a_step))
+    steps = max(FEWEST_STEPS, int(work / step_work(run, run.batches.size, runs)))
     return steps if longer else min(steps, run.settings.steps)
+
+
+def step_work(run: Run, rows: int, runs: int = 1) -> float:
+    return PER_LAYER * len(run.model.sizes) + runs * (rows * _per_row(run) + PER_WEIGHT * run.model.size)
 
 
 def affordable_rows(run: Run, runs: int) -> int:

@@ -23,6 +23,7 @@ from .batches import Batches
 from .blocks import outputs
 from .building import first_parameters, model_for, rule_for
 from .checkpoints import Checkpoints
+from .effort import effort_of, effort_per_run
 from .scores import Score, costs_of, judge
 from .slices import SLICE_SECONDS, TRAIL_NUMBERS, advance, slice_end
 from .stepper import Stretch, borrowed
@@ -90,7 +91,7 @@ class Run:
     def effort_with(self, runs: int) -> float:
         """Roughly the seconds that an update takes, for this many runs like this one together."""
         validating = len(self.prepared.validation or ()) // 2
-        return self.model.effort(self.batches.size + validating, runs)
+        return effort_of(self.model, self.batches.size + validating, runs)
 
     @property
     def planned_end(self) -> int:
@@ -172,10 +173,7 @@ class Run:
         at, found = np.minimum(steps, self.planned_end).astype(int), np.empty(len(steps), self.model.dtype)
         is_recorded = (at < self.trained) & (rows is self.prepared.train and self.cost_is_training_cost)
         found[is_recorded] = self._costs[at[is_recorded]]
-        others, each = (
-            np.flatnonzero(~is_recorded),
-            self.model.effort(len(rows), 2) - self.model.effort(len(rows)),
-        )
+        others, each = np.flatnonzero(~is_recorded), effort_per_run(self.model, len(rows))
         at_once = max(1, min(int(2 * SLICE_SECONDS / each), TRAIL_NUMBERS // self.model.size))
         for start in range(0, len(others), at_once):
             places = others[start : start + at_once]

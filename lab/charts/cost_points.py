@@ -7,6 +7,7 @@ import numpy as np
 
 from engine import Run
 from engine.data.prepared import Rows
+from engine.runs.effort import effort_of
 from engine.runs.scores import costs_of
 from engine.work import Work
 
@@ -81,7 +82,9 @@ class MeasuredCosts:
         end = failure.end(run.planned_end)
         if self.is_recorded:
             return sorted({0, end})
-        affordable = (PREVIEW_SECONDS if is_preview else MEASURING_SECONDS) / run.model.effort(len(self.rows))
+        affordable = (PREVIEW_SECONDS if is_preview else MEASURING_SECONDS) / effort_of(
+            run.model, len(self.rows)
+        )
         count = min(MOST_POINTS, max(FEWEST_POINTS, affordable))
         # A power of two, like the spacing of checkpoints, so that long runs need next to no replay.
         power = max(0, math.ceil(math.log2(end / count)))

@@ -12,6 +12,7 @@ import numpy as np
 from engine.core.costs import CrossEntropy
 from engine.health import UNIT_ROWS, Condition, conditions, unit_stages
 from engine.runs.blocks import BLOCK_NUMBERS, outputs
+from engine.runs.effort import effort_of
 from engine.runs.inspection import forward_pass
 from engine.stored import limits
 
@@ -44,7 +45,7 @@ class DiagramPanel(Picture):
         low, high = style.padded(self.rows.y.astype(np.float64), 0.1) if with_rows else _bulk(self.rows.y)
         self.middle, self.reach = (low + high) / 2, (high - low) / 2
         self.first_size = float(self._largest(self.run.parameters(0)[None], 0)[0]) or 1.0
-        self.effort = model.effort(len(self.rows) + self.has_grid * self.x["result"].shape[1]) / 2
+        self.effort = effort_of(model, len(self.rows) + self.has_grid * self.x["result"].shape[1]) / 2
 
     def without_rows(self) -> "DiagramPanel":
         return DiagramPanel(self.track, self.language, with_rows=False)

@@ -8,6 +8,7 @@ import numpy as np
 from engine.core.costs import CrossEntropy
 from engine.data.prepared import Rows
 from engine.runs.blocks import outputs
+from engine.runs.effort import effort_of
 from engine.runs.scores import Score
 
 from ..built_in_names import translated
@@ -126,7 +127,7 @@ class Regions(Picture):
             style.fade(color, np.linspace(0.08, 0.45, SHADES)) for color in self.colors[: len(style.CLASSES)]
         ]
         self.palette = np.concatenate([*shades, np.zeros((1, 4), np.uint8)])
-        self.effort = self.run.model.effort(GRID_SIDE**2) / 3
+        self.effort = effort_of(self.run.model, GRID_SIDE**2) / 3
 
     def figure(self) -> Figure:
         traces = []

@@ -11,6 +11,7 @@ from pydantic import Field
 from engine import Message, Run
 from engine.checking import Checked
 from engine.messages import sentences
+from engine.runs.effort import effort_of
 from engine.runs.run import training
 from engine.settings import HIGHEST_RATE
 from engine.work import Work
@@ -130,7 +131,7 @@ class Show:
         if not request.count:
             return [min(step, saved + reach)]
         pacing.stride = min(pacing.stride, reach)
-        judging = sum(track.run.model.effort(len(track.train)) / 2 for track in self.tracks)
+        judging = sum(effort_of(track.run.model, len(track.train)) / 2 for track in self.tracks)
         each = pacing.stride * self.effort + judging + sum(panel.effort for panel in panels)
         return pacing.steps_after(step, min(request.count, max(1, int(REPLY_SECONDS / each)))) or [step]
 

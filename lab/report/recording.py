@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
+from engine.runs.effort import effort_of
 from engine.runs.run import training
 from engine.work import Work, part
 
@@ -83,7 +84,7 @@ def _affordable_frames(show: Show) -> Work[int]:
         sizes.append(len(pack((yield from _batch(show, steps)))))
     # Frames hold all weights and gradients in memory, even those that are not drawn.
     held = sum(run.model.size * run.model.dtype.itemsize for run in show.runs) // 10
-    judging = sum(track.run.model.effort(len(track.train)) for track in show.tracks)
+    judging = sum(effort_of(track.run.model, len(track.train)) for track in show.tracks)
     seconds = judging + sum(panel.effort for panel in show.panels.values())
     fitting = min(FRAME_BYTES // max(1, sizes[1] - sizes[0], held), int(DRAWING_SECONDS / seconds))
     return min(MOST_FRAMES, max(FEWEST_FRAMES, fitting))

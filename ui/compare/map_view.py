@@ -5,6 +5,7 @@ import streamlit as st
 from engine import Experiment, Run
 from engine.messages import format_number
 from engine.rate_map import NORMALIZATIONS, RATES, RateMap, planning
+from engine.runs.effort import effort_of
 from lab import map_findings, race
 from lab.charts import rate_map
 
@@ -37,7 +38,7 @@ def draw(experiment: Experiment, run: Run, frame: Frame) -> None:
         if grid is None:
             return
         is_slow = (
-            len(NORMALIZATIONS) * base.settings.steps * run.model.effort(run.batches.size, RATES)
+            len(NORMALIZATIONS) * base.settings.steps * effort_of(run.model, run.batches.size, RATES)
             > QUICK_SECONDS
         )
         for kind in NORMALIZATIONS:

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import engine
 from engine import Dense, Experiment, InputError, Settings
-from engine.core.model import Model
 from engine.diagnosis import own_code_checks, rates
+from engine.runs import effort
 from engine.work import finish
 
 from .examples import built_in, dataset, diagnosed, normal, score
@@ -103,8 +103,9 @@ def test_tuning_the_engines_speed_changes_no_advice(monkeypatch):
         diagnosis, _ = diagnosed(*built_in("circles", learning_rate=1e-4))
         return diagnosis.outcome, diagnosis.causes, diagnosis.fix, str(diagnosis.fix_message)
 
-    before, effort = advice(), Model.effort
-    monkeypatch.setattr(Model, "effort", lambda *given: 30 * effort(*given))
+    before = advice()
+    for name in ("LAYER", "UPDATE", "PARAMETER", "INPUT", "UNIT"):
+        monkeypatch.setattr(effort, name, 30 * getattr(effort, name))
     assert advice() == before
 
 
