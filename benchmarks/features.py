@@ -28,7 +28,7 @@ from engine.work import finish
 from lab import card, predicting, standings, threshold
 from lab.charts import distributions, roc
 from lab.controls import rate
-from lab.datapage import opening, roles, scaling, second_files, split, summary
+from lab.datapage import changing, opening, roles, scaling, second_files, split, summary
 from lab.datapage.reading import Grid
 from lab.exports import sheets
 from lab.exports.predictions import Predictions
@@ -165,7 +165,7 @@ def take_home(session: Session, experiment: Experiment, folder: Path) -> Tour:
 
 def variations(session: Session, experiment: Experiment) -> Tour:
     terms = Derived("square", "x0"), Derived("product", "x1", "x2")
-    derived = opening.change_settings(session, experiment, derived=terms).experiment
+    derived = changing.change_settings(session, experiment, derived=terms).experiment
     first_frame(single_run.show(session, derived))
     yield "derived inputs, until their first frame"
     finish(training([session.run(experiment.changed(validation_fraction=0.2))]))

@@ -7,7 +7,7 @@ import streamlit as st
 from engine import Dataset, Derived, Experiment, Settings
 from engine.experiment import Source
 from lab.built_in_names import translated
-from lab.datapage import additions, opening
+from lab.datapage import additions, changing
 
 from .. import state
 from ..controls import fields
@@ -15,7 +15,7 @@ from ..controls.widgets import bound
 from ..text import language, say, t
 from . import file_changes
 
-_edit = partial(file_changes.later, opening.change_settings)
+_edit = partial(file_changes.later, changing.change_settings)
 
 
 def draw(experiment: Experiment, data: Dataset | None) -> None:
@@ -74,7 +74,7 @@ def _remedies(source: Source) -> None:
     for place, remedy in enumerate(additions.remedies(source)):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(say(remedy.sentence), width="content")
-            undo = partial(file_changes.later, opening.change, **remedy.undoing)
+            undo = partial(file_changes.later, changing.change, **remedy.undoing)
             st.button(
                 t("datapage.remedy.undo"), f"undo-remedy-{place}", icon=":material/undo:", on_click=undo
             )

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from engine import InputError, ReadOptions, Upload
-from lab.datapage import opening
+from lab.datapage import changing, opening
 from lab.datapage.notes import is_usual
 from lab.datapage.reading import Field, Grid, Reading
 from lab.files import Waiting
@@ -26,7 +26,7 @@ WORDS_A_SPELLING = 3
 
 def draw(source: Upload) -> None:
     found = Reading(visitor().files[source.digest], source.reading, visitor().table(source))
-    correct = partial(file_changes.later, opening.change_reading)
+    correct = partial(file_changes.later, changing.change_reading)
     if is_open := not state.is_hidden("dataset"):
         choices(found, "train", correct)
     shown(found)

@@ -9,7 +9,7 @@ from engine import BuiltIn, Dataset, Experiment, Message, Upload
 from engine.data.targets import Task
 from engine.experiment import Source
 from lab.built_in_names import translated, with_names
-from lab.datapage import opening, roles
+from lab.datapage import changing, roles
 from lab.datapage.summary import question_of
 
 from .. import state
@@ -54,7 +54,7 @@ def ask(source: Upload, question: Message) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(f":orange[:material/help:] {say(question)}", width="content")
         confirm = t("datapage.roles.confirm", column=source.target)
-        st.button(confirm, key="confirm-target", on_click=opening.confirm_target, args=(visitor(), source))
+        st.button(confirm, key="confirm-target", on_click=changing.confirm_target, args=(visitor(), source))
 
 
 def target_and_task(
@@ -66,7 +66,9 @@ def target_and_task(
         t("datapage.roles.target"),
         f"target-{hash((source.digest, source.reading, len(source.target)))}",
         current,
-        lambda name: file_changes.later(opening.change_target, (name,) if name in columns else source.target),
+        lambda name: file_changes.later(
+            changing.change_target, (name,) if name in columns else source.target
+        ),
         options=list(dict.fromkeys([*columns, current])),
         width=width,
     )
@@ -75,7 +77,7 @@ def target_and_task(
         t("datapage.roles.task"),
         "task",
         task,
-        lambda task: file_changes.later(opening.change, task=task),
+        lambda task: file_changes.later(changing.change, task=task),
         options=get_args(Task),
         format_func={task: t(f"datapage.choice.{task}") for task in get_args(Task)}.get,
         required=True,
@@ -96,7 +98,7 @@ def _one_hot(source: Upload, columns: Sequence[str]) -> None:
         )
         st.form_submit_button(
             t("datapage.roles.one_hot_use"),
-            on_click=lambda: file_changes.later(opening.change_target, tuple(st.session_state[key])),
+            on_click=lambda: file_changes.later(changing.change_target, tuple(st.session_state[key])),
         )
 
 
@@ -106,7 +108,7 @@ def _inputs(source: Source, data: Dataset | None) -> None:
 
     def apply(listed: list[str]) -> None:
         left_out = tuple(name for name in usable if (name in listed) != lists_inputs)
-        file_changes.later(opening.change, left_out=left_out)
+        file_changes.later(changing.change, left_out=left_out)
 
     bound(
         st.multiselect,
@@ -128,7 +130,7 @@ def _categories(source: Upload, columns: Sequence[str]) -> None:
         t("datapage.roles.categorical"),
         f"categorical-{hash(tuple(options))}",
         [name for name in source.categorical if name in options],
-        lambda names: file_changes.later(opening.change, categorical=tuple(names)),
+        lambda names: file_changes.later(changing.change, categorical=tuple(names)),
         options=options,
         placeholder=plain("datapage.none"),
         help=t("datapage.roles.categorical_help"),

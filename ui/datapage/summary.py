@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from engine import Experiment, Upload
-from lab.datapage import opening
+from lab.datapage import changing
 from lab.datapage.summary import summary_of
 
 from .. import navigation, state
@@ -24,7 +24,7 @@ def draw(experiment: Experiment) -> None:
             return
         if is_open := not state.is_hidden("dataset"):
             if summary.sheets:
-                correct = partial(file_changes.later, opening.change_reading)
+                correct = partial(file_changes.later, changing.change_reading)
                 reading.sheet_picker(summary.sheets, visitor().table(source).options, "train", correct)
             roles.target_and_task(source, summary.columns, summary.task, "stretch")
         if summary.question and is_open:

@@ -10,7 +10,7 @@ import pytest
 from engine import Experiment, InputError, ReadOptions
 from engine.stored import links, saved
 from engine.work import finish
-from lab.datapage import opening, second_files
+from lab.datapage import changing, opening, second_files
 from lab.datapage.summary import summary_of
 from lab.exports.predictions import Predictions
 from lab.files import UploadedFile
@@ -36,7 +36,7 @@ class Visit:
         return self.session.run(self.experiment)
 
     def correct(self, **changes):
-        return self.make(opening.change_reading, self.source.reading.corrected(**changes))
+        return self.make(changing.change_reading, self.source.reading.corrected(**changes))
 
     def predict(self, content=None, **options):
         if content:
@@ -133,8 +133,8 @@ def test_choosing_a_spelling_keeps_the_choices():
         lines("a,b,c", [(n, n * n % 7, n % 5 + n) for n in range(20)]).replace(b"b", "Цена".encode("cp1251"))
     )
     visit.correct(encoding="cp1252")
-    visit.make(opening.change_target, ("Öåíà",))
-    visit.make(opening.change, left_out=("c",))
+    visit.make(changing.change_target, ("Öåíà",))
+    visit.make(changing.change, left_out=("c",))
     assert visit.session.table(visit.source).encodings["cp1251"] == ("Цена",)
     visit.correct(encoding="cp1251")
     assert (visit.source.target, visit.source.left_out) == (("Цена",), ("c",))
@@ -180,8 +180,8 @@ def test_every_cell_comes_back_as_written_with_one_answer_a_row():
 
 def test_columns_that_cannot_be_told_apart_are_asked_about():
     visit = Visit(lines("", [(2 * a + b, a, b, (a * b) % 11) for a in range(1, 7) for b in range(1, 7)]))
-    visit.make(opening.change_target, ("column 1",))
-    visit.make(opening.change, left_out=("column 4",), task="regression")
+    visit.make(changing.change_target, ("column 1",))
+    visit.make(changing.change, left_out=("column 4",), task="regression")
     found = visit.predict(b"3,4,5\n5,2,6")
     order = ("column 2", "column 3", "column 4")
     assert order in found.column_orders
@@ -200,7 +200,7 @@ def test_a_race_outlasts_a_test_file_but_not_a_new_target():
     visit = Visit(line(range(20)))
     before = visit.experiment
     assert visit.make(second_files.add_test_file, "test.csv", line(range(20, 25))).keeps_race(before)
-    assert not visit.make(opening.change_target, ("x",)).keeps_race(before)
+    assert not visit.make(changing.change_target, ("x",)).keeps_race(before)
 
 
 def test_only_a_blind_guess_is_asked_about_and_a_choice_answers_it():
@@ -209,5 +209,5 @@ def test_only_a_blind_guess_is_asked_about_and_a_choice_answers_it():
     assert summary_of(named.session, named.source).question is None
     assert "Is c what" in str(summary_of(blind.session, blind.source).question)
     for target in "bc":
-        blind.make(opening.change_target, (target,))
+        blind.make(changing.change_target, (target,))
         assert summary_of(blind.session, blind.source).question is None
