@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -53,7 +54,10 @@ def upload(hostile, session):
 
 
 @pytest.fixture
-def visit():
+def visit(monkeypatch):
+    # Once another test has loaded Keras, Streamlit spends half a second on it after every run of a script.
+    monkeypatch.delitem(sys.modules, "keras", raising=False)
+
     def run(query):
         app = AppTest.from_file(str(Path(__file__).parents[1] / "ui" / "shell.py"), default_timeout=30)
         app.query_params.update(query)

@@ -61,12 +61,13 @@ def test_a_click_on_the_map_keeps_the_pinned_race(server, page):
 @pytest.mark.parametrize("path", ["data", "compare"])
 def test_hidden_controls_are_offered_on_no_other_page(server, page, path):
     page.goto(f"{server.url}/{path}?dataset=iris&hide=dataset,normalization,learning_rate,settings")
-    expect(page.get_by_role("heading").or_(player(page)).first).to_be_visible()
+    # Widgets load one by one. The choice of an outlier comes last, and changes only a picture.
+    outlier = "[class*=st-key-outlier-] [role=combobox]"
+    expect(page.locator(outlier).or_(player(page))).to_be_visible()
     settle(page)
     offered = "input[type=file], [role=combobox], [data-testid=stNumberInput], [data-testid=stButtonGroup]"
-    assert (
-        page.get_by_test_id("stMain").locator(f":is({offered}):not(.st-key-header *)").all_inner_texts() == []
-    )
+    controls = page.get_by_test_id("stMain").locator(f":is({offered}):not(.st-key-header *, {outlier})")
+    assert controls.all_inner_texts() == []
 
 
 @pytest.mark.parametrize("slowly", [False, True])
