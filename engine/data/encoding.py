@@ -15,6 +15,7 @@ from ..derived import Derived
 from ..messages import InputError, Message
 from . import arrays
 from .dataset import Dataset
+from .fillers import Fillers
 from .inputs import GAP, LARGEST_VALUE, Gaps, Inputs
 
 if TYPE_CHECKING:
@@ -23,23 +24,21 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    fillers: dict[str, float | str]  # by input: the training rows' median, or their commonest category
+    fillers: Fillers
     categories: dict[str, list[str]]
     derived: tuple[Derived, ...] = ()
     gaps: Gaps = ()
 
     @classmethod
     def fit(cls, training_rows: Dataset, derived: Sequence[Derived] = ()) -> "Encoder":
-        fillers, categories = dict[str, float | str](), {}
-        for name, column in training_rows.columns.items():
-            if (labels := training_rows.labels.get(name)) is None:
-                fillers[name] = _median(column)
-                continue
+        commonest, categories = {}, {}
+        for name in training_rows.categorical:
+            column, labels = training_rows.columns[name], training_rows.labels[name]
             counts = np.bincount(column[column != GAP])
             categories[name] = [labels[code] for code in np.flatnonzero(counts)] or [""]
-            fillers[name] = labels[counts.argmax()] if len(counts) else ""
+            commonest[name] = labels[counts.argmax()] if len(counts) else ""
         usable = tuple(term for term in derived if _can_derive(training_rows, term))
-        return cls(fillers, categories, usable, training_rows.gaps)
+        return cls(Fillers(training_rows.columns, commonest), categories, usable, training_rows.gaps)
 
     @cached_property
     def plain(self) -> list[tuple[str, str | None]]:
@@ -122,9 +121,9 @@ class Encoder:
             self._derived_column(rows, place)
 
     def _workarounds(self, rows: Inputs) -> Iterator[Message]:
-        for name, filler in self.fillers.items():
+        for name in self.fillers:
             if gaps := int(rows.missing(name).sum()):
-                yield Message("data.filled.with", count=gaps, column=name, value=filler)
+                yield Message("data.filled.with", count=gaps, column=name, value=self.fillers[name])
             if name in self.categories and (unseen := rows.present(name) - set(self.categories[name])):
                 yield Message("data.unseen_category", column=name, values=sorted(unseen))
 
@@ -153,13 +152,3 @@ def _can_derive(data: Dataset, term: Derived) -> bool:
     if all(name in data.labels for name in term.columns):
         raise InputError("data.derived.not_numbers", name=term.name, column=term.column)
     return True
-
-
-def _median(values: np.ndarray) -> float:
-    """Of the values that are present, or 0 if none is. One partition is several times faster than np.median."""
-    present = len(values) - np.count_nonzero(np.isnan(values))
-    if not present:
-        return 0.0
-    middle = present // 2
-    parted = np.partition(values, middle)  # NaN counts as the largest value
-    return float(parted[middle] if present % 2 else (parted[:middle].max() + parted[middle]) / 2)
