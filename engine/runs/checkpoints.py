@@ -9,7 +9,7 @@ import numpy as np
 
 MOST_CHECKPOINTS = 1024
 MOST_BYTES = 16 * 2**20
-REPLAY_SECONDS = 0.005
+REPLAY_SECONDS = 0.006
 # After a step this slow, saving a state this small costs next to nothing.
 SLOW_STEP_SECONDS, SMALL_STATE_BYTES = 0.0005, 4096
 

@@ -16,7 +16,7 @@ from .forms import statement, with_operands_spread, with_runs_joined
 from .recording import Tape
 from .stand_ins import Call, StandIn, copy
 
-SLOTS = 32
+SLOTS = 64
 MOST_NUMBERS_KEPT = 2048  # of each step
 _UFUNCS = {name: one for name, one in vars(np).items() if isinstance(one, np.ufunc)}
 
