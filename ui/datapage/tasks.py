@@ -22,10 +22,6 @@ def later(action: Callable[..., Any], *arguments: Any, **named: Any) -> None:
     visitor().tasks.append(partial(action, *arguments, **named))
 
 
-def is_waiting() -> bool:
-    return bool(visitor().tasks)
-
-
 def leave_for(page: str, query: Mapping[str, str]) -> None:
     """End a task by going to a page. That interrupts the script too, but the task must not be tried again."""
     del visitor().tasks[:1]
