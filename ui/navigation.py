@@ -5,7 +5,6 @@ from pathlib import Path
 
 import streamlit as st
 
-from lab import long_starts
 from lab.address import PAGES
 
 from .text import plain
@@ -25,9 +24,7 @@ def page(name: str) -> st.Page:
 
 def go(name: str, query: Mapping[str, str]) -> None:
     """Open a page with this query, usually from `state.query_for`."""
-    query = long_starts.shortened(visitor(), query)
-    visitor().trail.move_to(query)
-    st.switch_page(page(name), query_params=query)
+    st.switch_page(page(name), query_params=visitor().heading_to(query))
 
 
 def address() -> str:

@@ -10,7 +10,7 @@ import streamlit as st
 
 import lab.presentation
 from engine import Experiment, InputError, Message, Run
-from lab import address, edits, long_starts
+from lab import address, edits
 from lab.controls.fields import edited, labelled
 from lab.session import MissingFile
 
@@ -31,9 +31,7 @@ def write(parameters: Mapping[str, str | None]) -> None:
     if visitor().page == "lessons":
         parameters = {**parameters, **address.way_back(visitor())}
     given = {name: value for name, value in parameters.items() if value is not None}
-    given = long_starts.shortened(visitor(), given)
-    visitor().trail.move_to(given)
-    st.query_params.from_dict(given)
+    st.query_params.from_dict(visitor().heading_to(given))
     address.arrive(visitor(), visitor().page, query())
 
 

@@ -11,9 +11,11 @@ import streamlit as st
 from engine import Message, Run
 from engine.experiment import Source
 from engine.work import Work
+from lab import long_starts
 from lab.budgets import PROCESS_BYTES
 from lab.cache import SMALL_BYTES, Cache
 from lab.memory import Memory
+from lab.presentation import Query
 from lab.session import Session, parts_of
 
 from . import internals, jobs
@@ -44,6 +46,12 @@ class Visitor(Session):
     tasks: list[Callable[[], Any]] = field(default_factory=list)  # see datapage/tasks.py
     trail: Trail = field(default_factory=Trail)
     last_seen: float = field(default_factory=time.monotonic)
+
+    def heading_to(self, query: Query) -> dict[str, str]:
+        """Every address that a page writes passes here, to be cut to a length that fits and noted on the trail."""
+        fitting = long_starts.shortened(self, query)
+        self.trail.move_to(fitting)
+        return fitting
 
     def in_turn(self, action: Callable[[], Result]) -> Result:
         return jobs.call(action)
