@@ -18,7 +18,7 @@ from .runs.building import first_parameters
 from .runs.effort import effort_of, effort_per_run
 from .runs.inspection import scoring_gradient
 from .runs.run import Run, training
-from .runs.scores import mean_costs
+from .runs.scores import COST_NUMBERS, mean_costs
 from .runs.slices import SLICE_SECONDS
 from .work import Work, part
 
@@ -32,8 +32,6 @@ FINE_GRID, COARSE_GRID = (65, 49), (25, 19)
 # A walk that spans less than this share of the frame's height cannot be seen.
 UNSEEN = 0.02
 REWEIGHINGS = 200
-# With more at once, each array on the way to a cost is fresh memory, which takes five times as long.
-MOST_OUTPUTS = 2**14
 SHAPE = np.array([4 / 3, 1])  # the frame's width and height
 
 
@@ -81,7 +79,7 @@ class Plane:
     def measuring(self, points: np.ndarray) -> Work[np.ndarray]:
         targets = self.y if self.model.hidden else self._shares[1]
         each = effort_per_run(self.model, targets.shape[1])
-        most = int(SLICE_SECONDS / each), BLOCK_NUMBERS // self.model.size, MOST_OUTPUTS // targets.size
+        most = int(SLICE_SECONDS / each), BLOCK_NUMBERS // self.model.size, COST_NUMBERS // targets.size
         at_once, found = max(1, min(most)), []
         for start in range(0, len(points), at_once):
             found.append(self.costs(points[start : start + at_once]))
