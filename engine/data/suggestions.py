@@ -99,7 +99,7 @@ def unfit_inputs(frame: pd.DataFrame) -> dict[str, Message]:
 
 
 def _is_worded_date(column: pd.Series) -> bool:
-    """Days repeat, so "1 Mar 2026" can pass for a category."""
+    """Days repeat, so "1 Mar 2026" can pass for a category. It stays one to `kind_of`, since stored links use it."""
     if column.dtype.kind != "O":
         return False
     written = column.head(200).dropna().astype("str")

@@ -295,16 +295,12 @@ class Run:
 
 def training(runs: Sequence[Run], until: int | None = None) -> Work[None]:
     """Train runs that differ only in their learning rates together, in short slices."""
-    lead = runs[0]
+    lead, with_trail = runs[0], runs[0].validation is not None
     until = lead.settings.steps if until is None else until
     while True:
         # Read once, since another thread may be training a shared run too.
         starts = [run.checkpoints.furthest for run in runs]
-        at, end, with_trail = (
-            starts[0][0],
-            min(until, max(run.planned_end for run in runs)),
-            bool(lead.validation),
-        )
+        at, end = starts[0][0], min(until, max(run.planned_end for run in runs))
         if at >= end:
             return
         stop = slice_end(runs, at, end, with_trail)

@@ -21,7 +21,7 @@ from .tape.recording import Tape
 from .tape.replay import SLOTS, Replay
 from .tape.stand_ins import StepNumber
 
-# Recording takes as long as some dozens of steps, so steppers are kept for the next run of the same shape.
+# Recording takes as long as a hundred steps or more, so steppers are kept for the next run of the same shape.
 KEPT_BYTES = 64 * 2**20
 TAPE_BYTES = 100_000  # for its calls, beside its arrays
 
