@@ -7,6 +7,8 @@ from ..player.wire import PerFrame
 from . import style
 from .pictures import Picture
 
+# Crowded names trail to the left. To the right the last would leave the chart, and Plotly would hide it.
+TILTS = [0, -30, -90]
 MOST_CLASSES = 30
 MOST_ROWS = 26
 _COLORS = (style.TRAIN, style.TEST)
@@ -40,7 +42,9 @@ class Confusion(Picture):
         )
         return style.figure(
             [],
-            xaxis=style.bare_axis(0, self._lefts()[-1] + len(names), ticks, title=across),
+            xaxis=style.bare_axis(
+                0, self._lefts()[-1] + len(names), ticks, title=across, autotickangles=TILTS
+            ),
             yaxis=style.bare_axis(
                 len(names), 0, {index + 0.5: name for index, name in enumerate(names)}, title=down
             ),

@@ -113,3 +113,10 @@ def test_a_legend_of_six_runs_takes_two_lines_on_a_projector(server, new_page):
     page.goto(f"{server.url}/compare?view=projector&race=optimizers&lang=ko")
     expect(names := player(page).locator(".legendtext")).to_have_count(6)
     assert len({round(name.bounding_box()["y"] / 8) for name in names.all()}) <= 2
+
+
+def test_on_a_phone_every_column_of_mistakes_has_its_class(server, new_page):
+    page = new_page(**PHONE)
+    page.goto(f"{server.url}/?dataset=iris")
+    names = page.locator(".lab-main .xtick text").filter(visible=True)
+    expect(names).to_have_text(["setosa", "versicolor", "virginica"] * 2, timeout=15_000)
