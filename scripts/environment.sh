@@ -1,5 +1,5 @@
 # Sourced with a requirements file: makes .venv, installs that file if it has changed, and activates it.
-oldest_python=3.11
+oldest_python=$(< "$(dirname "${BASH_SOURCE[0]}")/../.python-version")
 
 is_new_enough() {
   "$1" -c "import sys; sys.exit(sys.version_info < (${oldest_python/./, }))" 2> /dev/null
@@ -15,7 +15,7 @@ venv_works() {
 }
 
 find_python() {
-  local candidates=(python3 python python3.14 python3.13 python3.12 python3.11 py) candidate
+  local candidates=(python3 python "python$oldest_python" python3.15 py) candidate
   [ -z "${PYTHON:-}" ] || candidates=("$PYTHON")
   for candidate in "${candidates[@]}"; do
     if is_new_enough "$candidate"; then echo "$candidate"; return; fi

@@ -46,6 +46,6 @@ def test_too_old_a_python_is_named_and_leaves_nothing_behind(tmp_path):
 
 @pytest.mark.parametrize("programs", ["bin", "Scripts"])
 def test_an_environment_of_too_old_a_python_is_made_again_and_a_good_one_is_kept(tmp_path, programs):
-    subprocess.run([stand_in(tmp_path, "3.9.6", programs), "-m", "venv"], cwd=tmp_path, check=True)
-    assert set_up(tmp_path, stand_in(tmp_path, "3.12.1", programs)).stdout == "Python 3.12.1\n"
-    assert set_up(tmp_path, stand_in(tmp_path, "3.13.0", programs)).stdout == "Python 3.12.1\n"
+    subprocess.run([stand_in(tmp_path, "3.13.9", programs), "-m", "venv"], cwd=tmp_path, check=True)
+    assert set_up(tmp_path, stand_in(tmp_path, "3.14.1", programs)).stdout == "Python 3.14.1\n"
+    assert set_up(tmp_path, stand_in(tmp_path, "3.15.0", programs)).stdout == "Python 3.14.1\n"

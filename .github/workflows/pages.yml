@@ -20,10 +20,10 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
+          node-version: 26
       - run: pip install .
       - name: Publish
         run: |
