@@ -2,14 +2,12 @@
 
 import dataclasses
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import core_schema
 
 from .messages import InputError
-
-Marker = TypeVar("Marker")
 
 _BOUNDS = {
     "greater_than": "gt",
@@ -72,7 +70,7 @@ def declared_type(owner: type, name: str) -> Any:
     return get_args(hint)[0] if get_origin(hint) is Annotated else hint
 
 
-def marker(owner: type, name: str, kind: type[Marker]) -> Marker:
+def marker[Marker](owner: type, name: str, kind: type[Marker]) -> Marker:
     """What the field's annotation carries of this kind."""
     return next(part for part in _hints(owner)[name].__metadata__ if isinstance(part, kind))
 

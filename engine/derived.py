@@ -44,7 +44,7 @@ class Derived(Checked):
     def name(self) -> str:
         return self.written(*self.columns)
 
-    def is_same(self, other: "Derived") -> bool:
+    def is_same(self, other: Derived) -> bool:
         """a×b is b×a."""
         return self.kind == other.kind and sorted(self.columns) == sorted(other.columns)
 

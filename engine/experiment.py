@@ -42,10 +42,10 @@ class Upload(Checked):
     gaps: GapValues = ()
     drop_repeats: bool = False
 
-    def without_test(self) -> "Upload":
+    def without_test(self) -> Upload:
         return replace(self, test_file="", test_digest="", test_reading=ReadOptions())
 
-    def renamed(self, names: Mapping[str, str]) -> "Upload":
+    def renamed(self, names: Mapping[str, str]) -> Upload:
         """The same choices, for columns that now go by other names."""
 
         def each(columns: tuple[str, ...]) -> tuple[str, ...]:
@@ -59,7 +59,7 @@ class Upload(Checked):
             gaps=tuple((names.get(name, name), value) for name, value in self.gaps),
         )
 
-    def load(self, table: "Table", test: "Table | None" = None) -> Dataset:
+    def load(self, table: Table, test: Table | None = None) -> Dataset:
         test_frame = None if test is None else test.frame
         return Dataset.from_frame(
             table.frame,
@@ -94,11 +94,11 @@ class Experiment:
     settings: Settings
 
     @classmethod
-    def starting(cls, name: str) -> "Experiment":
+    def starting(cls, name: str) -> Experiment:
         """A built-in table with its starting settings."""
         return cls(source := BuiltIn(name), source.settings)
 
-    def changed(self, **changes: Any) -> "Experiment":
+    def changed(self, **changes: Any) -> Experiment:
         return replace(self, settings=self.settings.changed(**changes))
 
 

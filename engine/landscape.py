@@ -22,7 +22,7 @@ from .runs.scores import COST_NUMBERS, mean_costs
 from .runs.slices import SLICE_SECONDS
 from .work import Work, part
 
-Pair = tuple[int, int]  # two places in the flat vector of parameters
+type Pair = tuple[int, int]  # two places in the flat vector of parameters
 
 # About how much work may go into measuring the ground, and into training to find where to slice it.
 MEASURING_SECONDS = 1.0
@@ -220,7 +220,7 @@ def surveying(runs: Sequence[Run], pair: Pair) -> Work[Landscape]:
         close_up := (yield from part(_close_up(runs, plane, [*usual, *starts], half), 0.5, 0.5))
     ):
         zoom, (center, half) = float(half[0] / close_up[1][0]), close_up
-    across, up = map(np.linspace, center - half, center + half, grid)
+    across, up = map(np.linspace, center - half, center + half, grid, strict=True)
     costs = yield from part(plane.measuring(np.dstack(np.meshgrid(across, up)).reshape(-1, 2)), 0.5, 1)
     at_goal = float(plane.costs(goal[None])[0])
     lowest = float(np.fmin.reduce(costs, initial=at_goal if zoom == 1 else np.inf))

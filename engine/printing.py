@@ -15,26 +15,26 @@ if TYPE_CHECKING:
 CURVE_POINTS, CURVE_WIDTH, CURVE_HEIGHT = 200, 320, 80
 
 
-def run_text(run: "Run") -> str:
+def run_text(run: Run) -> str:
     return "\n".join(map(str, _run_lines(run)))
 
 
-def run_html(run: "Run") -> str:
+def run_html(run: Run) -> str:
     return "".join(f"<div>{escape(str(line))}</div>" for line in _run_lines(run)) + _curve(run.cost_so_far)
 
 
-def diagnosis_text(diagnosis: "Diagnosis") -> str:
+def diagnosis_text(diagnosis: Diagnosis) -> str:
     paragraphs = [" ".join(filter(None, paragraph)) for paragraph in _paragraphs(diagnosis)]
     return "\n".join([*paragraphs, *(f"  {line}" for line in diagnosis.in_code)])
 
 
-def diagnosis_html(diagnosis: "Diagnosis") -> str:
+def diagnosis_html(diagnosis: Diagnosis) -> str:
     paragraphs = [f"<p><b>{escape(lead)}</b> {escape(words)}</p>" for lead, words in _paragraphs(diagnosis)]
     code = escape("\n".join(diagnosis.in_code))
     return "".join(paragraphs) + (f"<pre>{code}</pre>" if code else "")
 
 
-def _run_lines(run: "Run") -> list[Message]:
+def _run_lines(run: Run) -> list[Message]:
     """Of the steps made so far: printing never trains."""
     settings, prepared = run.settings, run.prepared
     lines = [
@@ -76,7 +76,7 @@ def _curve(costs: np.ndarray) -> str:
     )
 
 
-def _paragraphs(diagnosis: "Diagnosis") -> list[tuple[str, str]]:
+def _paragraphs(diagnosis: Diagnosis) -> list[tuple[str, str]]:
     """Each has a lead, and the rest."""
     found = [(Message(f"outcome.word.{diagnosis.ending.word}"), diagnosis.summary)]
     found += [(cause.heading, cause.message) for cause in diagnosis.causes]

@@ -37,7 +37,7 @@ class About:
     since: int = 1  # the first version of links that has it. Where it is absent, it has its default
     stride: float | None = None  # of its control's arrows
     task: Literal["regression", "classification"] | None = None  # the only task for which it matters
-    matters: Callable[["Settings"], object] = bool  # given the other settings
+    matters: Callable[[Settings], object] = bool  # given the other settings
     fits_layers: bool = False  # it holds a model's own numbers, so other first weights or layers clear it
 
 
@@ -153,7 +153,7 @@ class Settings(Checked):
         """Whether a setting has any effect on this run."""
         return about(name).task in (None, task) and bool(about(name).matters(self))
 
-    def changed(self, **changes: Any) -> "Settings":
+    def changed(self, **changes: Any) -> Settings:
         """Like `dataclasses.replace`, but a new seed, init, layer or derived input clears given and edited weights.
 
         They would otherwise overrule the change.
@@ -164,7 +164,7 @@ class Settings(Checked):
         )
         return replace(self.with_drawn_weights() if redrawn else self, **changes)
 
-    def with_drawn_weights(self) -> "Settings":
+    def with_drawn_weights(self) -> Settings:
         """Without given or edited weights, which fit only one shape of model."""
         names = [one.name for one in fields(self) if about(one.name).fits_layers]
         return replace(self, **{name: getattr(Settings, name) for name in names})

@@ -50,7 +50,7 @@ class Standing:
             return int(self.leapt)
         return 3 if self.ending.outcome == "diverged" else 2
 
-    def ties_with(self, other: "Standing") -> bool:
+    def ties_with(self, other: Standing) -> bool:
         return (
             math.isclose(self.error, other.error, rel_tol=TIE)
             or max(self.ending.left, other.ending.left) < ROUNDING

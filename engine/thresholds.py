@@ -24,7 +24,7 @@ class Confusion:
     cleared: int  # true negatives
 
     @classmethod
-    def at(cls, threshold: float, probabilities: np.ndarray, sought: np.ndarray) -> "Confusion":
+    def at(cls, threshold: float, probabilities: np.ndarray, sought: np.ndarray) -> Confusion:
         """`sought` marks the rows that are in the class. The answer is yes above the threshold."""
         yes = probabilities > threshold
         cases = (yes & sought, ~yes & sought, yes & ~sought, ~yes & ~sought)
@@ -55,7 +55,7 @@ class Roc:
     recalls: np.ndarray
 
     @classmethod
-    def of(cls, probabilities: np.ndarray, sought: np.ndarray) -> "Roc | None":
+    def of(cls, probabilities: np.ndarray, sought: np.ndarray) -> Roc | None:
         """None unless rows of both classes are there, each with a probability."""
         if sought.all() or not sought.any() or np.isnan(probabilities).any():
             return None

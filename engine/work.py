@@ -1,15 +1,12 @@
 """Long work is a generator of short slices, so that a caller can show progress, take turns or stop."""
 
 from collections.abc import Generator
-from typing import TypeAlias, TypeVar
-
-Result = TypeVar("Result")
 
 # Yields the share that is done, from 0 to 1, and returns the result.
-Work: TypeAlias = Generator[float, None, Result]
+type Work[Result] = Generator[float, None, Result]
 
 
-def finish(work: Work[Result]) -> Result:
+def finish[Result](work: Work[Result]) -> Result:
     while True:
         try:
             next(work)
@@ -17,7 +14,7 @@ def finish(work: Work[Result]) -> Result:
             return done.value
 
 
-def part(work: Work[Result], start: float, end: float) -> Work[Result]:
+def part[Result](work: Work[Result], start: float, end: float) -> Work[Result]:
     """`work` as one stage of a larger job, in which it covers the shares from `start` to `end`."""
     while True:
         try:

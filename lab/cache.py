@@ -8,13 +8,12 @@ import threading
 from collections import Counter, OrderedDict
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from engine.work import Work
 
-Result = TypeVar("Result")
-Parts = Iterable[tuple[object, int]]  # objects, each with its size
+type Parts = Iterable[tuple[object, int]]  # objects, each with its size
 
 SMALL_BYTES = 20_000
 # The share of the bound that stays free for frames and verdicts, however large the open run is.
@@ -54,7 +53,7 @@ class Cache:
                 self._open = entry
             return entry.value
 
-    def put(self, key: Hashable, value: Result, size: int = SMALL_BYTES, parts: Parts = ()) -> Result:
+    def put[Result](self, key: Hashable, value: Result, size: int = SMALL_BYTES, parts: Parts = ()) -> Result:
         """`size` is the value's own, without its parts. Returns what is now stored: the first comer's."""
         with self._lock:
             if key not in self._entries:
@@ -69,7 +68,7 @@ class Cache:
             self.trim(self.most_bytes)
             return stored
 
-    def remembering(
+    def remembering[Result](
         self, key: Hashable, work: Work[Result], size: int = SMALL_BYTES, parts: Parts = ()
     ) -> Work[Result]:
         """`work`, unless its result is already here."""

@@ -1,7 +1,5 @@
 """A visitor's files live in memory alone, so what they may hold there is bounded."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field

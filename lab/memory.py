@@ -1,7 +1,5 @@
 """One bound on what all visitors' uploads take together. Those who came first lose nothing to those who come later."""
 
-from __future__ import annotations
-
 import math
 import threading
 from typing import TYPE_CHECKING

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from engine import InputError
 
-Query = Mapping[str, str]
+type Query = Mapping[str, str]
 
 # These follow the visitor from page to page.
 PARAMETERS = ("lang", "view", "hide", "assignment")

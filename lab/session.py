@@ -1,10 +1,8 @@
 """What one visitor has open: their files, their language, and each dataset and run, made once."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from cachetools import LRUCache
 
@@ -30,7 +28,6 @@ if TYPE_CHECKING:
     from .lessons.lesson import Lesson
     from .lessons.progress import Answer
 
-Result = TypeVar("Result")
 
 # A table of numbers as text is then held up to four times: as bytes, as read, as a dataset and as scaled arrays.
 FILE_GROWTH = 4
@@ -58,18 +55,18 @@ class Session:
     progress: dict[str, Answer] = field(default_factory=dict)  # a copy of what the browser keeps
     promised_bytes: int = 0  # room that is kept for a file while it is being opened
 
-    def in_turn(self, action: Callable[[], Result]) -> Result:
+    def in_turn[Result](self, action: Callable[[], Result]) -> Result:
         """Long work that cannot be cut into slices. A server makes it wait for other visitors' work."""
         return action()
 
-    def finish(self, work: Work[Result]) -> Result:
+    def finish[Result](self, work: Work[Result]) -> Result:
         """Long work in slices. A server lets other visitors' work run between them."""
         return finish(work)
 
     def cache_for(self, source: Source) -> Cache:
         return self.shared if isinstance(source, BuiltIn) else self.cache
 
-    def remembered(
+    def remembered[Result](
         self,
         source: Source,
         key: Hashable,

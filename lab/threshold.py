@@ -21,7 +21,7 @@ class Threshold:
     value: float = EVEN_ODDS
 
     @classmethod
-    def starting(cls, run: Run) -> "Threshold":
+    def starting(cls, run: Run) -> Threshold:
         """The rarer class is usually the one that is looked for."""
         return cls(1 - commonest_class(run.prepared))
 

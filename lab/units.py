@@ -21,7 +21,7 @@ class Unit:
     name: Message
 
     @classmethod
-    def of(cls, run: Run, side_by_side: bool = False) -> "Unit":
+    def of(cls, run: Run, side_by_side: bool = False) -> Unit:
         if run.data.classes:
             return cls(1.0, Message(f"outcome.unit.cross_entropy.{run.settings.class_weights}"))
         transform, power = run.prepared.transform, run.model.cost.unit_power

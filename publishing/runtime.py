@@ -15,7 +15,7 @@ from pathlib import Path
 
 from . import fetching
 
-Files = dict[str, bytes]
+type Files = dict[str, bytes]
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent

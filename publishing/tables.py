@@ -22,7 +22,7 @@ class Table:
     content: bytes
 
     @classmethod
-    def of(cls, session: Session, experiment: Experiment, is_listed: bool) -> "Table":
+    def of(cls, session: Session, experiment: Experiment, is_listed: bool) -> Table:
         # Notes quote cells, even those of columns that are left out.
         data = session.run(experiment).data
         data = replace(data, notes=(), test=data.test and replace(data.test, notes=()))

@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -16,8 +16,6 @@ from engine.work import Work, finish
 
 from . import internals
 from .text import t
-
-Result = TypeVar("Result")
 
 TURN_SECONDS = 0.015
 # Work with a slice this long would hold everybody up. It is mostly large NumPy calls, which free Python's
@@ -68,7 +66,7 @@ def _progress(job: Job) -> Iterator[float]:
             yield job.share
 
 
-def run(work: Work[Result], heavy: bool = False) -> Result:
+def run[Result](work: Work[Result], heavy: bool = False) -> Result:
     """Run to the end, with nothing on the page."""
     if threading.current_thread().name.startswith("lane-"):
         # Work inside other work would wait for its own lane.
@@ -80,7 +78,7 @@ def run(work: Work[Result], heavy: bool = False) -> Result:
     return result
 
 
-def call(action: Callable[[], Result]) -> Result:
+def call[Result](action: Callable[[], Result]) -> Result:
     """For long work that cannot be cut into slices, such as reading a file."""
 
     def whole() -> Work[Result]:
@@ -90,7 +88,7 @@ def call(action: Callable[[], Result]) -> Result:
     return run(whole(), heavy=True)
 
 
-def run_visibly(work: Work[Result], label: str, key: Hashable) -> Result | None:
+def run_visibly[Result](work: Work[Result], label: str, key: Hashable) -> Result | None:
     """Run in a page. Work that takes a while shows progress and a Stop button; stopped work gives None.
 
     Any other click also ends it, and the rerun after that click starts it again.

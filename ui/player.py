@@ -16,7 +16,7 @@ from .screens import Screen
 from .text import plain
 from .visitors import visitor
 
-Handler = Callable[[dict[str, Any]], Any]
+type Handler = Callable[[dict[str, Any]], Any]
 # Pixels for one more line on the page, such as a teacher's task.
 LINE = 58
 

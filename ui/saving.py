@@ -18,7 +18,7 @@ from engine.work import Work
 from . import components, jobs
 from .text import language, plain
 
-Make = Callable[[], Work[bytes] | bytes | str]
+type Make = Callable[[], Work[bytes] | bytes | str]
 
 STRETCH_SECONDS = 0.25
 # A browser that waits for a file asks several times a second.

@@ -12,7 +12,7 @@ from lab.presentation import Query
 # No answer is on its way for longer than this.
 LATE_SECONDS = 60
 
-Opened = frozenset[tuple[str, str]]
+type Opened = frozenset[tuple[str, str]]
 
 
 class Trail:

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 
@@ -21,8 +21,6 @@ from lab.session import Session, parts_of
 from . import internals, jobs
 from .text import language
 from .trail import Trail
-
-Result = TypeVar("Result")
 
 # The sweep notices a departure late, and acts on it late. A tab's files must still go within the promised time.
 EARLY_SECONDS = 5
@@ -53,13 +51,13 @@ class Visitor(Session):
         self.trail.move_to(fitting)
         return fitting
 
-    def in_turn(self, action: Callable[[], Result]) -> Result:
+    def in_turn[Result](self, action: Callable[[], Result]) -> Result:
         return jobs.call(action)
 
-    def finish(self, work: Work[Result]) -> Result:
+    def finish[Result](self, work: Work[Result]) -> Result:
         return jobs.run(work)
 
-    def computed(
+    def computed[Result](
         self,
         source: Source,
         key: Hashable,

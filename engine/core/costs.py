@@ -10,7 +10,7 @@ import numpy as np
 
 from .activations import sigmoid
 
-Pair = tuple[np.ndarray, np.ndarray]
+type Pair = tuple[np.ndarray, np.ndarray]
 MEAN = r"\text{cost} = \frac{1}{n} \sum_{\text{rows}} "
 
 

@@ -10,7 +10,7 @@ from typing import ClassVar
 
 import numpy as np
 
-Memory = Sequence[np.ndarray]
+type Memory = Sequence[np.ndarray]
 _STEP = r"w \leftarrow w - \text{rate} \cdot "
 
 

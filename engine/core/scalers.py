@@ -55,7 +55,7 @@ class Scaler:
     spread: np.ndarray
 
     @classmethod
-    def fit(cls, kind: Normalization, training_rows: np.ndarray) -> "Scaler":
+    def fit(cls, kind: Normalization, training_rows: np.ndarray) -> Scaler:
         """Learn from rows x columns. Later rows reuse these numbers: they never get their own."""
         center, spread, low, high = np.empty((4, training_rows.shape[1]))
         for block in column_blocks(training_rows):

@@ -22,7 +22,7 @@ from .targets import (
 )
 
 # A table by its columns. Where it has a target, that is the last one.
-Columns = dict[str, np.ndarray]
+type Columns = dict[str, np.ndarray]
 
 
 def named(x: ArrayLike, y: ArrayLike) -> Columns:

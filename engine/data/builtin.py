@@ -94,7 +94,7 @@ class BuiltIn(Checked):
             return _FORMULAS[self.name]()
         return _read(TABLES / f"{self.name}.csv")
 
-    def table(self) -> "DataFrame":
+    def table(self) -> DataFrame:
         from pandas import DataFrame
 
         return DataFrame(self.columns())

@@ -41,7 +41,7 @@ class Dataset(Inputs):
     target: str
     actual: np.ndarray  # the target's values, or each class's index
     classes: tuple[Any, ...]  # empty for regression
-    test: "Dataset | None" = None  # test rows that were given, in place of a split
+    test: Dataset | None = None  # test rows that were given, in place of a split
     notes: tuple[Message, ...] = ()
     unused: tuple[str, ...] = ()  # the table's other columns
     gaps: Gaps = ()  # already made gaps here, and kept so that new rows are treated alike
@@ -55,10 +55,10 @@ class Dataset(Inputs):
     @classmethod
     def from_frame(
         cls,
-        frame: "DataFrame",
+        frame: DataFrame,
         target: Hashable | Sequence[str],
         task: Task | None = None,
-        test: "DataFrame | None" = None,
+        test: DataFrame | None = None,
         *,
         left_out: Sequence[str] = (),
         categorical: Sequence[str] = (),
@@ -66,7 +66,7 @@ class Dataset(Inputs):
         gaps: Iterable[tuple[str, float | str]] | Mapping[str, Any] = (),
         drop_repeats: bool = False,
         copy: bool = True,
-    ) -> "Dataset":
+    ) -> Dataset:
         """Every column of numbers or categories is an input, unless it is `left_out`.
 
         `target` is a column, or a list of one-hot columns. `test` supplies the test rows. `categorical` names
@@ -87,14 +87,14 @@ class Dataset(Inputs):
         y: ArrayLike,
         task: Task | None = None,
         test: tuple[ArrayLike, ArrayLike] | None = None,
-    ) -> "Dataset":
+    ) -> Dataset:
         """`x` is rows x inputs, named x0, x1 and so on. `y` has a number or a class for each row, or is one-hot."""
         from .arrays import build, named
 
         return build(named(x, y), task, None if test is None else named(*test))
 
     @classmethod
-    def from_bytes(cls, content: bytes) -> "Dataset":
+    def from_bytes(cls, content: bytes) -> Dataset:
         """What `to_bytes` wrote. Nothing in it is ever run or unpickled."""
         from .storing import read
 
@@ -110,7 +110,7 @@ class Dataset(Inputs):
         return "classification" if self.classes else "regression"
 
     @property
-    def frame(self) -> "DataFrame":
+    def frame(self) -> DataFrame:
         """The inputs and the target, indexed by each row's position in its table. It is made anew each time."""
         from .frames import as_frame
 
@@ -134,27 +134,27 @@ class Dataset(Inputs):
         rows = len(self) + len(self.test or ())
         check_encoded_size(rows, self.width + derived, len(self.classes), cell_bytes=cell_bytes)
 
-    def select(self, rows: np.ndarray, test_rows: np.ndarray | None = None) -> "Dataset":
+    def select(self, rows: np.ndarray, test_rows: np.ndarray | None = None) -> Dataset:
         """The same roles over some of the rows, given by position or by a mask."""
         rows = np.flatnonzero(rows) if np.asarray(rows).dtype == bool else rows
         view, test = self.view(rows), None if test_rows is None else self.select(test_rows)
         return replace(view, columns=dict(view.columns), test=test)
 
-    def view(self, rows: np.ndarray) -> "Dataset":
+    def view(self, rows: np.ndarray) -> Dataset:
         """As `select`, for rows that are gone through a column at a time. It does not hold them a second time."""
         columns = Picked(self.columns, rows)
         return replace(
             self, columns=columns, row_numbers=self.row_numbers[rows], actual=self.actual[rows], test=None
         )
 
-    def mended(self, left_out: Sequence[str] = (), gaps: Gaps = (), drop_repeats: bool = False) -> "Dataset":
+    def mended(self, left_out: Sequence[str] = (), gaps: Gaps = (), drop_repeats: bool = False) -> Dataset:
         """Every remedy in the data, in the one order that loading uses too."""
         data = self.without(left_out) if left_out else self
         for column in dict(gaps):
             data = data.with_gaps(column, [value for name, value in gaps if name == column])
         return data.without_repeats() if drop_repeats or self.drops_repeats else data
 
-    def without(self, columns: Sequence[str]) -> "Dataset":
+    def without(self, columns: Sequence[str]) -> Dataset:
         if not set(self.inputs) - set(columns):
             raise InputError("data.no_inputs")
         return replace(
@@ -165,7 +165,7 @@ class Dataset(Inputs):
             test=self.test and self.test.without(columns),
         )
 
-    def with_gaps(self, column: str, values: Iterable[float | str] | float | str) -> "Dataset":
+    def with_gaps(self, column: str, values: Iterable[float | str] | float | str) -> Dataset:
         """These values count as gaps in the column. In the target, their rows go."""
         gaps = _pairs({column: values})
         if column == self.target:
@@ -187,7 +187,7 @@ class Dataset(Inputs):
         """For each row, whether an earlier one has the same inputs and target."""
         return repeated(lambda: chain(self.columns.values(), [self.actual]), len(self))
 
-    def without_repeats(self) -> "Dataset":
+    def without_repeats(self) -> Dataset:
         """Only the first of equal rows stays. A given test row that repeats a training row goes too."""
         if self.test is None:
             again = self.repeats()
@@ -208,7 +208,7 @@ class Dataset(Inputs):
             yield np.concatenate([column, later])
         yield np.concatenate([self.actual, self.test.actual])
 
-    def _without_answers(self, values: list[float | str]) -> "Dataset":
+    def _without_answers(self, values: list[float | str]) -> Dataset:
         unknown = [as_number(value) for value in values]
         if self.classes:
             labels = {as_label(value) for value in values}
@@ -226,7 +226,7 @@ class Dataset(Inputs):
 
         return renumbered(data, data.test and renumbered(data.test, None))
 
-    def _keeping(self, rows: np.ndarray, test_rows: np.ndarray) -> "Dataset":
+    def _keeping(self, rows: np.ndarray, test_rows: np.ndarray) -> Dataset:
         check_enough_rows(self.target, int(rows.sum()))
         if self.test and not test_rows.any():
             raise InputError("data.no_test_rows_left")

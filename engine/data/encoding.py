@@ -30,7 +30,7 @@ class Encoder:
     gaps: Gaps = ()
 
     @classmethod
-    def fit(cls, training_rows: Dataset, derived: Sequence[Derived] = ()) -> "Encoder":
+    def fit(cls, training_rows: Dataset, derived: Sequence[Derived] = ()) -> Encoder:
         commonest, categories = {}, {}
         for name in training_rows.categorical:
             column, labels = training_rows.columns[name], training_rows.labels[name]
@@ -93,9 +93,7 @@ class Encoder:
         derived = [term.values(*plain.T[list(sources)]) for term, sources in self.recipes]
         return np.column_stack([plain[:, : len(self.plain)], *derived]) if derived else plain
 
-    def rows(
-        self, new: "DataFrame | Inputs | Mapping[str, Any] | np.ndarray", notes: list[Message]
-    ) -> Inputs:
+    def rows(self, new: DataFrame | Inputs | Mapping[str, Any] | np.ndarray, notes: list[Message]) -> Inputs:
         """New, raw rows as this model's input columns: from a frame, {column: values}, or rows x inputs."""
         if isinstance(new, Inputs):
             rows = new
@@ -108,7 +106,7 @@ class Encoder:
         rows = rows.spelled_as(self.categories)
         return replace(rows, columns=rows.emptied(self.gaps))
 
-    def read(self, frame: "DataFrame") -> tuple[Inputs, list[Message]]:
+    def read(self, frame: DataFrame) -> tuple[Inputs, list[Message]]:
         """The input columns of new, raw rows, with a note on each value that had to be worked around."""
         notes = list[Message]()
         rows = self.rows(frame, notes)

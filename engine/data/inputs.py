@@ -37,7 +37,7 @@ class Inputs:
         """The inputs that get one column for each category."""
         return tuple(name for name in self.columns if name in self.labels)
 
-    def part(self, rows: slice) -> "Inputs":
+    def part(self, rows: slice) -> Inputs:
         columns = {name: column[rows] for name, column in self.columns.items()}
         return Inputs(columns, self.labels, self.row_numbers[rows])
 
@@ -58,7 +58,7 @@ class Inputs:
             self.columns[name] == code if labels[code : code + 1] == (label,) else np.zeros(len(self), bool)
         )
 
-    def spelled_as(self, known: Mapping[str, Collection[str]]) -> "Inputs":
+    def spelled_as(self, known: Mapping[str, Collection[str]]) -> Inputs:
         """These rows with "yes" written as "Yes", if that is how the training rows have it."""
         columns, labels = dict(self.columns), dict(self.labels)
         for name in labels.keys() & known.keys():

@@ -68,7 +68,7 @@ class Rows:
         """A batch picks whole rows, which is quickest where each row's numbers lie together. Not for a huge x."""
         return np.ascontiguousarray(self.x.T) if self.x.nbytes <= MOST_BYTES_COPIED else None
 
-    def sample(self, most: int) -> "Rows":
+    def sample(self, most: int) -> Rows:
         """At most this many of the rows, and always the same ones."""
         if len(self) <= most:
             return self
@@ -93,7 +93,7 @@ class Transform:
     def names(self) -> list[str]:
         return self.encoder.names()
 
-    def inputs(self, new: "DataFrame | Inputs | Mapping[str, Any] | np.ndarray") -> np.ndarray:
+    def inputs(self, new: DataFrame | Inputs | Mapping[str, Any] | np.ndarray) -> np.ndarray:
         """New, raw rows as the model's x."""
         rows = self.encoder.rows(new, [])
         check_encoded_size(

@@ -1,7 +1,7 @@
 """Some faults are in the table, where no setting reaches them. A change to the data is tried and applied alike."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import AfterValidator, Field, FiniteFloat
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 MAX_GAP_VALUES = 500
 
-AnySource = TypeVar("AnySource", "BuiltIn", "Upload")
 GapValues = Annotated[
     tuple[tuple[str, FiniteFloat | str], ...],
     Field(max_length=MAX_GAP_VALUES),
@@ -36,7 +35,7 @@ class DataChange(Checked):
         """The dataset that the changed source would load."""
         return data.mended(self.left_out, self.gaps, self.drop_repeats) if self else data
 
-    def applied_to(self, source: AnySource) -> AnySource:
+    def applied_to[AnySource: (BuiltIn, Upload)](self, source: AnySource) -> AnySource:
         return replace(
             source,
             left_out=tuple(dict.fromkeys((*source.left_out, *self.left_out))),

@@ -27,7 +27,7 @@ def respelled(
     ):
         return codes, tuple(labels)
     counts = np.bincount(codes[codes >= 0], minlength=len(labels))
-    for code in np.argsort(-counts, kind="stable"):
+    for code in np.argsort(-counts, kind="stable").tolist():
         chosen.setdefault(keys[code], labels[code])
     places = {label: place for place, label in enumerate(sorted({chosen[key] for key in keys}))}
     return np.array([*(places[chosen[key]] for key in keys), -1], codes.dtype)[codes], tuple(places)

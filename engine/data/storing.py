@@ -41,7 +41,7 @@ def read(content: bytes) -> Dataset:
             data = _rebuild(described["rows"], "rows", arrays, test)
     except InputError:
         raise
-    except (AttributeError, EOFError, LookupError, MemoryError, TypeError, ValueError, zipfile.BadZipFile):
+    except AttributeError, EOFError, LookupError, MemoryError, TypeError, ValueError, zipfile.BadZipFile:
         raise InputError("data.stored_damaged") from None
     data.check_size()
     return data

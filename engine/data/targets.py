@@ -21,7 +21,7 @@ def check_task(task: object) -> None:
         raise InputError("settings.not_a_choice", name="task", value=task, choices=get_args(Task))
 
 
-def infer_task(target: "np.ndarray | Series") -> Task:
+def infer_task(target: np.ndarray | Series) -> Task:
     """Words, two values, or codes such as 0, 1, 2 that keep coming back, are classes."""
     if target.dtype.kind not in "iuf":
         return "classification"

@@ -19,7 +19,7 @@ from .stretches import at_fault
 from .trials import Trial, Trials, measure
 from .wild_values import WildValues
 
-Changes = dict[str, Any]
+type Changes = dict[str, Any]
 
 # How far a trial may fall short of the best one and still do well: in R², in accuracy, and in its share of the
 # baseline's cost.

@@ -30,7 +30,7 @@ class Answers:
         return "fit" if not data.classes else "balanced_accuracy" if by_class else "accuracy"
 
     @staticmethod
-    def joined(parts: list["Answers"]) -> "Answers":
+    def joined(parts: list[Answers]) -> Answers:
         given, actual = zip(*((part.given, part.actual) for part in parts), strict=True)
         return Answers(parts[0].measure, np.concatenate(given), np.concatenate(actual))
 
@@ -59,7 +59,7 @@ class Answers:
         rare = self.actual != np.bincount(self.actual.astype(int)).argmax()
         return float((self.given == self.actual)[rare].sum() / max(1, rare.sum()))
 
-    def first(self, count: int) -> "Answers":
+    def first(self, count: int) -> Answers:
         return replace(self, given=self.given[:count], actual=self.actual[:count])
 
 

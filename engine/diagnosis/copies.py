@@ -32,7 +32,7 @@ def copied_rows(data: Dataset, positions: np.ndarray) -> np.ndarray:
 def _near_repeats(rows: Dataset) -> float:
     """The share of these distinct rows that differ from another in one input only."""
     codes = np.array([np.unique(column, return_inverse=True)[1] for column in rows.columns.values()])
-    if max(codes.max() + 1, len(np.unique(rows.actual))) >= FINE_COLUMN * len(rows):
+    if max(int(codes.max()) + 1, len(np.unique(rows.actual))) >= FINE_COLUMN * len(rows):
         return 0.0
     # A row's hash is the sum of a random number for each cell, so taking one away ignores that column.
     chance = np.random.default_rng(0)

@@ -17,7 +17,7 @@ class Cause(str):
     values: dict[str, Any]
     message: Message
 
-    def __new__(cls, code: str, wording: str = "evidence", /, **values: Any) -> "Cause":
+    def __new__(cls, code: str, wording: str = "evidence", /, **values: Any) -> Cause:
         cause = super().__new__(cls, code)
         cause.values, cause.message = values, Message(f"diagnosis.{code}.{wording}", **values)
         return cause

@@ -32,7 +32,7 @@ HELD_OUT_EVERY, TINY_TABLE = 4, 40
 KEPT_TRIALS = 64
 
 _VIEWS: WeakKeyDictionary[Prepared, tuple[Rows, np.ndarray | None]] = WeakKeyDictionary()
-_REACHES: WeakKeyDictionary[Dataset, dict[Settings, "Reach"]] = WeakKeyDictionary()
+_REACHES: WeakKeyDictionary[Dataset, dict[Settings, Reach]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)

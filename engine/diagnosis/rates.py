@@ -30,7 +30,7 @@ NEAR_LIMIT, UNDER_LIMIT = 0.95, 0.9
 MOST_CHECKS, KEPT_CHECKS = 4, 32
 
 Check = Literal["holds", "steady", "fails"]
-Trained = dict[float, Run]  # by rate
+type Trained = dict[float, Run]  # by rate
 _CHECKS: WeakKeyDictionary[Dataset, LRUCache[Settings, Check]] = WeakKeyDictionary()
 _KEEPING = Lock()
 

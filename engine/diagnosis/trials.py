@@ -116,7 +116,7 @@ class Trials:
     def can_hold_out(self) -> bool:
         return len(self._dealt) >= TINIEST_TABLE
 
-    def with_data(self, change: DataChange) -> "Trials":
+    def with_data(self, change: DataChange) -> Trials:
         """The same rows and folds, with the original data changed so."""
         change = replace(change, drop_repeats=False)  # The copies are gone already.
         if change not in self._others:

@@ -68,7 +68,7 @@ class WildValues:
     rows: np.ndarray  # those that would swamp a score, the wildest first
 
     @classmethod
-    def find(cls, data: Dataset, settings: Settings) -> "WildValues":
+    def find(cls, data: Dataset, settings: Settings) -> WildValues:
         positions = prepare(data, settings).train.positions
         codes = _codes(data, positions)
         outliers = (

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..diagnosis import Diagnosis
 
 
-def with_advice(diagnosis: "Diagnosis", run: Run) -> "Diagnosis":
+def with_advice(diagnosis: Diagnosis, run: Run) -> Diagnosis:
     if not isinstance(run.settings, ImportedSettings) or not (diagnosis.fix or diagnosis.data_fix):
         return diagnosis
     data = diagnosis.data_fix.tried_on(run.data) if diagnosis.data_fix else run.data

@@ -11,7 +11,7 @@ from ..messages import Message
 from ..runs.run import Run
 from .table_code import TableCode, literal
 
-Lines = Iterator[str]
+type Lines = Iterator[str]
 
 # The order of the rows is stored for this many of them. A longer run goes through those epochs again.
 MOST_ORDERED_ROWS = 20_000_000

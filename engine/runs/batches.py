@@ -17,7 +17,7 @@ from ..core.randomness import stream
 from ..data.prepared import Rows
 
 # x with its line of ones, y, and a mask for each layer with dropout. All are features x rows.
-Batch = tuple[np.ndarray, ...]
+type Batch = tuple[np.ndarray, ...]
 
 # Starting a random stream costs more than an update, so small tables draw for many steps at once.
 # A change to either number changes every stored run.

@@ -42,7 +42,7 @@ class Checkpoints:
         known = ((at, spaced[at]), self.furthest, self.latest)
         return max((saved for saved in known if saved[0] <= step), key=lambda saved: saved[0])
 
-    def inherit(self, other: "Checkpoints", until: int) -> None:
+    def inherit(self, other: Checkpoints, until: int) -> None:
         """Take over the states of a run that is the same as this one up to step `until`."""
         self.spacing = other.spacing
         self.spaced = {at: state for at, state in other.spaced.copy().items() if at <= until}

@@ -36,7 +36,7 @@ MAX_BATCH_NUMBERS = 200_000_000
 
 
 class Run:
-    def __init__(self, data: Dataset, settings: Settings, like: "Run | None" = None) -> None:
+    def __init__(self, data: Dataset, settings: Settings, like: Run | None = None) -> None:
         """Nothing is trained yet. Steps that this run has in common with `like` are not trained again."""
         self.data, self.settings = data, settings
         self.prepared = prepare(data, settings)
@@ -63,7 +63,7 @@ class Run:
         self.validation = Validation(settings.steps, settings.patience) if self.prepared.validation else None
         self._validate(0, state[:1])
 
-    def at_rate(self, learning_rate: float) -> "Run":
+    def at_rate(self, learning_rate: float) -> Run:
         """An untrained run from the same start, which is quicker to make than a new one."""
         other = copy(self)
         other.settings = replace(self.settings, learning_rate=learning_rate)
@@ -252,13 +252,13 @@ class Run:
         return judge(self.model, self.prepared.transform, self.parameters(step)[None], rows)[0]
 
     def predict(
-        self, frame: "DataFrame | Mapping[str, Any] | np.ndarray | Dataset", step: int | None = None
+        self, frame: DataFrame | Mapping[str, Any] | np.ndarray | Dataset, step: int | None = None
     ) -> np.ndarray:
         """Raw rows in, original units or class labels out. A dead model gives NaN, or None for a class."""
         transform = self.prepared.transform
         return transform.labelled(transform.answers(self._outputs(frame, step))[0])
 
-    def probabilities(self, frame: "DataFrame | Rows", step: int | None = None) -> np.ndarray:
+    def probabilities(self, frame: DataFrame | Rows, step: int | None = None) -> np.ndarray:
         """rows x classes, in the order of `data.classes`. A dead model gives NaN."""
         if not isinstance(self.model.cost, CrossEntropy):
             raise InputError("settings.no_probabilities", target=self.data.target)

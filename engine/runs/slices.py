@@ -16,7 +16,7 @@ SLICE_SECONDS = 0.01
 TRAIL_NUMBERS = 2**20
 
 
-def slice_end(runs: Sequence["Run"], at: int, end: int, with_trail: bool) -> int:
+def slice_end(runs: Sequence[Run], at: int, end: int, with_trail: bool) -> int:
     """A slice is short, and stops for each checkpoint and each edited weight."""
     lead, spacing = runs[0], runs[0].checkpoints.spacing
     length = int(SLICE_SECONDS / lead.effort_with(len(runs)))
@@ -27,7 +27,7 @@ def slice_end(runs: Sequence["Run"], at: int, end: int, with_trail: bool) -> int
 
 
 def advance(
-    runs: Sequence["Run"], states: Sequence[np.ndarray], first: int, stop: int, with_trail: bool
+    runs: Sequence[Run], states: Sequence[np.ndarray], first: int, stop: int, with_trail: bool
 ) -> Stretch:
     """Take the runs from their states at step `first` to step `stop`. Each records what came of it."""
     lead, steps = runs[0], np.arange(first, stop)

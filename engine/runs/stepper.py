@@ -25,7 +25,7 @@ from .tape.stand_ins import StepNumber
 KEPT_BYTES = 64 * 2**20
 TAPE_BYTES = 100_000  # for its calls, beside its arrays
 
-_IDLE: LRUCache[Any, "Stepper"] = LRUCache(KEPT_BYTES, lambda stepper: stepper.nbytes)
+_IDLE: LRUCache[Any, Stepper] = LRUCache(KEPT_BYTES, lambda stepper: stepper.nbytes)
 _LOCK = threading.Lock()
 
 

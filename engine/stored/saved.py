@@ -84,7 +84,7 @@ def unpack(content: bytes) -> Saved:
     except InputError:
         raise
     # zipfile has no one error for a broken file: these are its answers to a bad offset, name, flag or stream.
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, OverflowError, RuntimeError, ValueError):
+    except zipfile.BadZipFile, zlib.error, EOFError, KeyError, OverflowError, RuntimeError, ValueError:
         raise InputError("sharing.saved.damaged") from None
     for digest, data in files.items():
         if digest_of(data) != digest:

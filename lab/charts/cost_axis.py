@@ -77,5 +77,5 @@ def thinned(costs: np.ndarray, bucket: int) -> np.ndarray:
         return np.arange(len(costs))
     whole = costs[: len(costs) // bucket * bucket].reshape(-1, bucket)
     starts, rest = np.arange(len(whole)) * bucket, costs[whole.size - 1 :]
-    ends = [0, whole.size - 1 + rest.argmin(), whole.size - 1 + rest.argmax(), len(costs) - 1]
+    ends = np.array([0, whole.size - 1 + rest.argmin(), whole.size - 1 + rest.argmax(), len(costs) - 1])
     return np.unique(np.concatenate([starts + whole.argmin(axis=1), starts + whole.argmax(axis=1), ends]))

@@ -20,7 +20,7 @@ BUCKETS = 300
 FEWEST_POINTS, MOST_POINTS, MEASURING_SECONDS = 16, 256, 1.0
 PREVIEW_SECONDS = 0.01
 
-Points = tuple[np.ndarray, np.ndarray]  # steps, and costs
+type Points = tuple[np.ndarray, np.ndarray]  # steps, and costs
 
 # Kept with the run, so that its other charts, and its ghost, measure nothing again.
 _MEASURED: WeakKeyDictionary[Run, dict[Rows, dict[int, float]]] = WeakKeyDictionary()

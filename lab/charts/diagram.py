@@ -47,7 +47,7 @@ class DiagramPanel(Picture):
         self.first_size = float(self._largest(self.run.parameters(0)[None], 0)[0]) or 1.0
         self.effort = effort_of(model, len(self.rows) + self.has_grid * self.x["result"].shape[1]) / 2
 
-    def without_rows(self) -> "DiagramPanel":
+    def without_rows(self) -> DiagramPanel:
         return DiagramPanel(self.track, self.language, with_rows=False)
 
     def _sketcher(self) -> Sketcher:
@@ -155,7 +155,7 @@ class DiagramPanel(Picture):
             arrays["failing"] = failing[:, self.layout.places].astype(np.uint8)
         content: dict[str, Any] = {name: PerFrame(array) for name, array in arrays.items()}
         content |= {"tile": self.focus.unit, "folds": self._folds(counts)}
-        stories = map(self._blow_up, own.parameters, failing, counts[..., Condition.BROKEN])
+        stories = map(self._blow_up, own.parameters, failing, counts[..., Condition.BROKEN], strict=True)
         captions = [story or scores for story, scores in zip(stories, self.score_captions(own), strict=True)]
         return Drawing([], captions, content=content)
 

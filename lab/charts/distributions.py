@@ -32,7 +32,7 @@ class Distribution:
     scalers: dict[Any, Scaler]
 
     @classmethod
-    def of(cls, name: str, train: np.ndarray, test: np.ndarray) -> "Distribution":
+    def of(cls, name: str, train: np.ndarray, test: np.ndarray) -> Distribution:
         ordered = np.sort(train)
         outside = np.sort(test[(test < ordered[0]) | (test > ordered[-1])])
         kinds: list[Any] = list(MEASURES)

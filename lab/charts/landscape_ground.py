@@ -40,7 +40,7 @@ class Ground:
         for index, path in self.paths.items():
             yield from path.extend(frames[index])
 
-    def take_from(self, other: "Ground") -> None:
+    def take_from(self, other: Ground) -> None:
         """Run on the other's surface as it is drawn, so that the map holds still while the path changes."""
         self._source = other
 

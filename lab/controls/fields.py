@@ -51,7 +51,7 @@ class Control:
     disabled: bool = False
 
 
-Row = tuple[Control, ...]  # controls that stand side by side
+type Row = tuple[Control, ...]  # controls that stand side by side
 
 
 def is_made_on_charts(name: str) -> bool:

@@ -46,7 +46,7 @@ class Opening:
         """A race stays as long as it is about the same table and target."""
         return self.is_restored or subject((self.experiment or current).source) == subject(current.source)
 
-    def telling(self, *news: Message) -> "Opening":
+    def telling(self, *news: Message) -> Opening:
         return replace(self, news=(*self.news, *news))
 
 

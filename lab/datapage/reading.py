@@ -36,7 +36,7 @@ class Grid:
     caption: Message | None = None
 
     @classmethod
-    def preview(cls, frame: pd.DataFrame, rows: int | None = None) -> "Grid":
+    def preview(cls, frame: pd.DataFrame, rows: int | None = None) -> Grid:
         """The start of a table. `rows` is its full length, where `frame` is only its start."""
         shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
         rows, columns = rows or len(frame), frame.shape[1]
@@ -53,7 +53,7 @@ class Grid:
         ]
         return cls(list(map(str, shown.columns)), written, caption)
 
-    def of_built_in(self, language: str) -> "Grid":
+    def of_built_in(self, language: str) -> Grid:
         header, *rows = ([in_both(cell, language) for cell in row] for row in (self.header, *self.rows))
         return Grid(header, rows, self.caption)
 

@@ -39,7 +39,7 @@ class Predictions:
     threshold: Threshold | None
 
     @classmethod
-    def of(cls, run: Run, table: Table, threshold: Threshold | None = None) -> "Predictions":
+    def of(cls, run: Run, table: Table, threshold: Threshold | None = None) -> Predictions:
         """`table` was read with `to_predict`. Raises InputError if its rows do not fit the model."""
         assert table.written is not None
         # Whether a column holds numbers is settled on the whole of it, so that slices cannot disagree.

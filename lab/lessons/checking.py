@@ -14,7 +14,7 @@ from .measures import Facts
 from .reading import placed
 from .text import Text
 
-Faults = Iterator[tuple[str, Message]]
+type Faults = Iterator[tuple[str, Message]]
 
 
 def checking(session: Session, lesson: Lesson) -> Work[list[Message]]:

@@ -37,7 +37,7 @@ class Condition:
     factor: float = 1
 
     @classmethod
-    def read(cls, text: str) -> "Condition":
+    def read(cls, text: str) -> Condition:
         if not (form := _FORM.fullmatch(re.sub(r" *([<>=!*+-]) *", r"\1", text.strip()))):
             raise InputError("lessons.file.bad_condition", text=text)
         measure, sign = form["measure"], form["sign"]

@@ -14,7 +14,7 @@ from .text import Text
 # Controls that set one thing in every hidden layer at once.
 LAYER_PARTS = ("units", "activation", "norm", "dropout")
 # What differs from a part's own run, by the name that a link has for it: a setting, "left_out" or "threshold".
-Edits = Mapping[str, Any]
+type Edits = Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)

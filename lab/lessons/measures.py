@@ -24,7 +24,7 @@ from ..built_in_names import Name
 from ..session import Session
 from ..threshold import Threshold, judging_rows
 
-Facts = dict[str, Any]
+type Facts = dict[str, Any]
 
 CURVE_POINTS = 100
 # A cost has jumped up when it is this many times the one before.

@@ -31,7 +31,7 @@ class Place:
     def experiment(self) -> Experiment:
         return self.part.trial(self.edits).experiment
 
-    def with_edits(self, changes: Edits) -> "Place":
+    def with_edits(self, changes: Edits) -> Place:
         edits = {**self.edits, **changes}
         return replace(self, edits={name: one for name, one in edits.items() if one != self.part.value(name)})
 

@@ -116,7 +116,7 @@ def read(content: bytes) -> HandIn:
         head = _Versioned.model_validate_json(text)
         if head.kind == KIND and head.version <= VERSION:
             return HandIn.model_validate_json(text)
-    except (UnicodeDecodeError, ValidationError):
+    except UnicodeDecodeError, ValidationError:
         raise InputError("lessons.marks.damaged") from None
     if head.kind != KIND:
         raise InputError("lessons.marks.damaged")

@@ -31,7 +31,7 @@ _BEFORE_THE_COST = ("probabilities", "by_hand", "health")
 SHOW_BYTES = 200_000
 
 
-def show(session: Session, place: "Place", ghost: Experiment | None = None) -> Show:
+def show(session: Session, place: Place, ghost: Experiment | None = None) -> Show:
     """`ghost` is the run that was played before. It stays behind only beside a student's own change."""
     trial, language = place.part.trial(place.edits), session.language
     experiment, ghost = trial.experiment, ghost if place.edits else None

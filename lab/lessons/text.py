@@ -23,7 +23,7 @@ class Span:
     bold: bool = False
 
 
-Prose = list[list[Span]]  # by paragraph
+type Prose = list[list[Span]]  # by paragraph
 
 
 @dataclass(frozen=True, eq=False)

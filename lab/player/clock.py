@@ -4,13 +4,10 @@ The player still counts steps: those of the run with the smallest batch.
 """
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 
 from engine import Run
-
-Steps = TypeVar("Steps", int, np.ndarray)
 
 
 class Clock:
@@ -27,6 +24,6 @@ class Clock:
         """How many updates the run has made at this step of the player. A shorter run stays at its last."""
         return min(step * run.batches.per_epoch // self.per_epoch, run.settings.steps)
 
-    def shown(self, run: Run, own: Steps) -> Steps:
+    def shown[Steps: (int, np.ndarray)](self, run: Run, own: Steps) -> Steps:
         """The player's first step at which the run has made this many updates."""
         return -(-own * self.per_epoch // run.batches.per_epoch)

@@ -11,7 +11,7 @@ from engine.stored import limits
 from .. import model_edits, presentation
 from ..controls import rate
 
-Event = Mapping[str, Any]
+type Event = Mapping[str, Any]
 
 
 @dataclass(frozen=True)

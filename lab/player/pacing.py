@@ -26,7 +26,7 @@ class Failure:
     nan_at: int | None
 
     @classmethod
-    def of(cls, costs: np.ndarray) -> "Failure":
+    def of(cls, costs: np.ndarray) -> Failure:
         if np.isfinite(costs).all():
             return cls(None, None)
         return cls(first_true(np.isinf(costs)), first_true(np.isnan(costs)))

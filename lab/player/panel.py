@@ -33,8 +33,8 @@ from engine.messages import sentences
 from engine.runs.scores import Score, judge
 from engine.work import Work
 
-Mark = dict[str, Any]
-Figure = dict[str, Any]
+type Mark = dict[str, Any]
+type Figure = dict[str, Any]
 
 # While playing, a larger table is judged on a sample of this many rows.
 JUDGED_ROWS = 4000
@@ -90,7 +90,7 @@ class Focus:
     row: int | None = None  # in the batch
 
     @classmethod
-    def read(cls, text: str) -> "Focus":
+    def read(cls, text: str) -> Focus:
         """From "weight:17,row:2". Whatever else the text holds is ignored."""
         return cls(**{name: int(number) for name, number in _PICKED.findall(text)})
 

@@ -24,7 +24,7 @@ BRIEF_SECONDS, LONGEST_SECONDS = 0.015, 0.4
 QUICK_SECONDS = 0.04
 
 
-def preview(show: "Show", request: "FrameRequest") -> Work[dict[str, Any]]:
+def preview(show: Show, request: FrameRequest) -> Work[dict[str, Any]]:
     """A batch of one frame, for `request.rate` from `request.step` on. It fits the figures that the player has."""
     assert show.remake
     lead, since = show.runs[0].settings, min(request.step, show.steps)

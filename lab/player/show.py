@@ -47,7 +47,7 @@ class FrameRequest(Checked):
     watching: bool = field(default=False, compare=False)  # False while it only fetches ahead
 
     @classmethod
-    def from_query(cls, query: Mapping[str, Any]) -> "FrameRequest":
+    def from_query(cls, query: Mapping[str, Any]) -> FrameRequest:
         return cls(**{known.name: query[known.name] for known in fields(cls) if known.name in query})
 
 
@@ -71,7 +71,7 @@ class Show:
         rows: Sequence[Sequence[Slot]],
         language: str,
         cache: Cache,
-        remake: Callable[[Sequence[Run]], "Show"] | None = None,
+        remake: Callable[[Sequence[Run]], Show] | None = None,
     ) -> None:
         """`remake` builds the same show for other runs. With it, the rate slider has previews."""
         self.remake = remake

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 _MARKS = re.compile(
     r"\\(?P<escaped>.)|`(?P<code>.+?)`|(?P<marks>\*\*?)(?=\S)(?P<marked>(?:\\.|.)+?)(?P=marks)", re.S
@@ -13,10 +13,10 @@ _ESCAPED = re.compile(r"\\(.)", re.S)
 class Node(NamedTuple):
     tag: str
     attributes: dict[str, Any]
-    children: list["Node | str"]
+    children: list[Node | str]
 
 
-Content: TypeAlias = "Node | str | Iterable[Content] | None"
+type Content = Node | str | Iterable[Content] | None
 
 
 def node(tag: str, *content: Content, **attributes: Any) -> Node:

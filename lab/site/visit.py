@@ -7,7 +7,7 @@ are the same in a page that was recorded when publishing, so clicks on that page
 import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from engine import Experiment, InputError, Message
 from engine.work import Work
@@ -20,8 +20,7 @@ from .contents import SiteSession
 from .nodes import Node, inline, literal, node
 from .stage import Stage
 
-Result = TypeVar("Result")
-Handler = Callable[[Any], object]
+type Handler = Callable[[Any], object]
 
 TURN_SECONDS = 0.015
 # Work that is done this soon shows no progress.
@@ -128,7 +127,7 @@ class Visit:
             show, identity, family, events=handlers, is_projector=self.is_projector, **options
         )
 
-    def result(self, key: Hashable, work: Work[Result], then: Handler | None = None) -> Result | None:
+    def result[Result](self, key: Hashable, work: Work[Result], then: Handler | None = None) -> Result | None:
         """None until the work is done. It goes on for as long as each new page asks for it."""
         if not self.awaited or self.awaited.key != key:
             self.awaited = None

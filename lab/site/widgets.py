@@ -7,7 +7,7 @@ from ..controls.fields import Control, Row
 from .nodes import Node, node
 from .visit import Visit
 
-Apply = Callable[[str, Any], object]
+type Apply = Callable[[str, Any], object]
 
 
 def rows(visit: Visit, controls: Iterable[Row], apply: Apply) -> list[Node]:

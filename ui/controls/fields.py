@@ -12,8 +12,8 @@ from .. import state
 from ..text import language, plain, say
 from .widgets import bound
 
-Edit = Callable[..., Any]
-Apply = Callable[[str, Any], Any]
+type Edit = Callable[..., Any]
+type Apply = Callable[[str, Any], Any]
 
 
 def field(name: str, settings: Settings, edit: Edit = state.edit, **more: Any) -> None:

@@ -10,7 +10,7 @@ from ..visitors import visitor
 from . import tasks
 
 # It is called with the session, the current experiment, and then its own arguments.
-Choice = Callable[..., Opening]
+type Choice = Callable[..., Opening]
 
 
 def make(choice: Choice, /, *arguments: Any, **named: Any) -> None:

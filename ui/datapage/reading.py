@@ -19,7 +19,7 @@ from ..text import language, literal, plain, say, t
 from ..visitors import visitor
 from . import file_changes, grid, notes
 
-Correct = Callable[[ReadOptions], Any]
+type Correct = Callable[[ReadOptions], Any]
 
 WORDS_A_SPELLING = 3
 

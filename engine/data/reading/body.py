@@ -61,7 +61,7 @@ class Body:
             notes.append(Message("reading.line_breaks"))
         short = np.zeros(0, int)
         if (frame[self.width - 1].isna() & ~empty).any() and (
-            emptied or self._may_lack_cells((~empty).sum())
+            emptied or self._may_lack_cells(int((~empty).sum()))
         ):
             short = np.flatnonzero((np.resize(self._widths(), len(frame)) < self.width)[~empty])
         return frame[~empty].reset_index(drop=True) if empty.any() else frame, short

@@ -11,7 +11,7 @@ from statistics import median_high
 from .numerals import kind_of_cell
 from .options import MAX_HEADER_ROWS, SPACES
 
-Row = list[str]
+type Row = list[str]
 # The backticks are the fence around a table that was copied from Markdown.
 COMMENT_STARTS = ("#", "```")
 _TITLE_WORDS = 3

@@ -61,7 +61,7 @@ class ReadOptions(Checked):
     # A letter for each of the file's columns. The two lists above overrule it.
     column_types: Annotated[str, Field(pattern="^[notkw]*$")] = ""
 
-    def corrected(self, **changes: Any) -> "ReadOptions":
+    def corrected(self, **changes: Any) -> ReadOptions:
         """These options with some changed, and with the guesses that rested on those left open again."""
         changes = {name: value for name, value in changes.items() if value != getattr(self, name)}
         if not changes:

@@ -26,7 +26,7 @@ _ROWS_COMPARED = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Precedent:
-    table: "Table"
+    table: Table
     target: tuple[str, ...]
     left_out: tuple[str, ...]
 

@@ -57,7 +57,7 @@ def _from_parquet(file: BinaryIO) -> BinaryIO:
             check_unpacked_size(text.tell() + sum(lengths))
             csv.write_csv(batch, text, csv.WriteOptions(include_header=not text.tell()))
             check_unpacked_size(text.tell())
-    except (pa.ArrowException, OSError):
+    except pa.ArrowException, OSError:
         raise InputError("reading.bad_records") from None
     return text
 
@@ -67,7 +67,7 @@ def _from_json(file: BinaryIO) -> BinaryIO:
         raise InputError("reading.json_too_large", limit=MAX_JSON_BYTES // 2**20)
     try:
         rows = [_flat(record) for record in _records(content.decode("utf-8-sig"))]
-    except (ValueError, RecursionError, AttributeError):
+    except ValueError, RecursionError, AttributeError:
         raise InputError("reading.bad_records") from None
     _check_shape(len(rows), len({name for row in rows for name in row}), MAX_SHEET_CELLS)
     if nested := {name: None for row in rows for name, value in row.items() if isinstance(value, list)}:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Stream(io.TextIOBase):
     """Hands on text in blocks of whole lines, and counts what goes by."""
 
-    def __init__(self, text: TextIO, body: "Body") -> None:
+    def __init__(self, text: TextIO, body: Body) -> None:
         self.text, self.body = text, body
         self.emptied: Counter[str] = Counter()  # By the code of the note that reports them.
         self.first_comment = ""

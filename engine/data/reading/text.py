@@ -72,7 +72,7 @@ def decoded(file: BinaryIO, encoding: str) -> Iterator[TextIO]:
     file.seek(0)
     try:
         text = io.TextIOWrapper(file, encoding)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError("reading.unknown_encoding", encoding=encoding) from None
     try:
         if text.read(1) != "\ufeff":

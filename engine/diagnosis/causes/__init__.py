@@ -23,7 +23,7 @@ from . import (
     values,
 )
 
-Check = Callable[[Case], Work[None]]
+type Check = Callable[[Case], Work[None]]
 
 # What is wrong with the table spoils every other experiment, so it is cleared first.
 IN_THE_VALUES: tuple[Check, ...] = (test_rows.unlike_test_rows, values.missing_value_code)

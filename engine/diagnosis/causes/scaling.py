@@ -31,7 +31,7 @@ class Scales:
     smallest_size: float
 
     @classmethod
-    def of(cls, run: Run) -> "Scales":
+    def of(cls, run: Run) -> Scales:
         x, transform = run.prepared.train.sample(MOST_ROWS).x[:-1], run.prepared.transform
         sizes = np.sqrt(np.square(np.nan_to_num(x), dtype=np.float64).mean(axis=1))
         # A rare category is mostly zeros, which makes it look small. Its values are not.

@@ -22,8 +22,8 @@ def copy(values: np.ndarray, out: np.ndarray) -> None:
 @dataclass(eq=False)
 class Call:
     function: Any
-    operands: tuple["StandIn", ...]
-    result: "StandIn"
+    operands: tuple[StandIn, ...]
+    result: StandIn
 
     @property
     def is_elementwise(self) -> bool:
@@ -35,7 +35,7 @@ class StandIn(NDArrayOperatorsMixin):
 
     __hash__ = object.__hash__
 
-    def __init__(self, tape: "Tape", memory: Any, kind: str = "result") -> None:
+    def __init__(self, tape: Tape, memory: Any, kind: str = "result") -> None:
         """`kind` is "result", "input", "given", "constant", or "kept" for a result that outlives its step."""
         self.tape, self.memory, self.kind = tape, memory, kind
         self.shape: tuple[int, ...] = memory.shape
@@ -52,31 +52,31 @@ class StandIn(NDArrayOperatorsMixin):
         return self.memory if self.source is None else self.view(self.source.array)
 
     @property
-    def root(self) -> "StandIn":
+    def root(self) -> StandIn:
         return self if self.source is None else self.source.root
 
     @property
     def form(self) -> tuple[tuple[int, ...], np.dtype, bool]:
         return self.shape, self.dtype, self.ends_in_ones
 
-    def becomes(self, source: "StandIn", view: Callable[[np.ndarray], np.ndarray], key: Any) -> "StandIn":
+    def becomes(self, source: StandIn, view: Callable[[np.ndarray], np.ndarray], key: Any) -> StandIn:
         self.source, self.view, self.key, self.memory = source, view, key, None
         return self
 
-    def viewed(self, view: Callable[[np.ndarray], np.ndarray], key: Any) -> "StandIn":
+    def viewed(self, view: Callable[[np.ndarray], np.ndarray], key: Any) -> StandIn:
         return StandIn(self.tape, view(self.array)).becomes(self, view, key)
 
-    def __getitem__(self, key: Any) -> "StandIn":
+    def __getitem__(self, key: Any) -> StandIn:
         return self.viewed(lambda array: array[key], key)
 
-    def reshape(self, *shape: int) -> "StandIn":
+    def reshape(self, *shape: int) -> StandIn:
         return self.viewed(lambda array: array.reshape(shape), "reshape")
 
     @property
-    def mT(self) -> "StandIn":
+    def mT(self) -> StandIn:
         return self.viewed(lambda array: array.mT, "mT")
 
-    def with_ones(self) -> "StandIn":
+    def with_ones(self) -> StandIn:
         """The same memory with a line of ones below, which turns a bias into one more weight."""
         if self.source is None:
             *runs, lines, rows = self.shape
@@ -86,11 +86,11 @@ class StandIn(NDArrayOperatorsMixin):
         assert self.source is not None and self.source.ends_in_ones
         return self.source
 
-    def __setitem__(self, key: Any, value: "StandIn") -> None:
+    def __setitem__(self, key: Any, value: StandIn) -> None:
         assert key is ...
         self.tape.write(self, value)
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, out: Any = None) -> "StandIn":
+    def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, out: Any = None) -> StandIn:
         result = self.tape.apply(ufunc, *operands)
         if out is None or out[0].root.kind == "result":
             return result
@@ -98,10 +98,10 @@ class StandIn(NDArrayOperatorsMixin):
         target: StandIn = out[0]
         return target
 
-    def astype(self, dtype: np.dtype) -> "StandIn":
+    def astype(self, dtype: np.dtype) -> StandIn:
         return self.tape.note(copy, [self], self.shape, dtype)
 
-    def sum(self, axis: int, keepdims: bool) -> "StandIn":
+    def sum(self, axis: int, keepdims: bool) -> StandIn:
         """A product with ones is the quickest way to add up more than a few numbers."""
         assert keepdims
         if axis == -2 and 1 < self.shape[-2] <= FEW_LINES:
@@ -116,20 +116,20 @@ class StandIn(NDArrayOperatorsMixin):
             return self.tape.note(np.vecdot, made.operands, shape[:-1])[..., None]
         return self.tape.apply(np.matmul, self, np.ones((shape[-1], 1)))
 
-    def mean(self, axis: int | tuple[int, int], keepdims: bool = False) -> "StandIn":
+    def mean(self, axis: int | tuple[int, int], keepdims: bool = False) -> StandIn:
         if isinstance(axis, int):
             return self.tape.apply(np.divide, self.sum(axis, keepdims), self.shape[axis])
         assert axis == (-2, -1) and self.shape[-2] == 1
         return self.mean(-1, keepdims=True)[..., 0, 0]
 
-    def max(self, axis: int, keepdims: bool) -> "StandIn":
+    def max(self, axis: int, keepdims: bool) -> StandIn:
         assert axis == -2 and keepdims
         *runs, lines, rows = self.shape
         if lines > FEW_LINES:
             return self.tape.note(np.maximum.reduce, [self], (*runs, 1, rows))
         return self._line_by_line(np.maximum)
 
-    def _line_by_line(self, ufunc: np.ufunc) -> "StandIn":
+    def _line_by_line(self, ufunc: np.ufunc) -> StandIn:
         lines = (self[..., line : line + 1, :] for line in range(self.shape[-2]))
         return reduce(partial(self.tape.apply, ufunc), lines)
 
