@@ -3,6 +3,8 @@
 It is small and hashable, so it serves as cache key, link, saved file, ghost, race entry and undo step.
 """
 
+from __future__ import annotations  # A notebook's help would fail on names that only mypy imports.
+
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

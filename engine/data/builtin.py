@@ -1,5 +1,7 @@
 """The tables that come with Descent Lab, each with starting settings that suit it. Nothing is downloaded."""
 
+from __future__ import annotations  # A notebook's help would fail on names that only mypy imports.
+
 import json
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -3,6 +3,8 @@
 It holds plain arrays. Only `from_frame` and `frame` need pandas, so only they import it.
 """
 
+from __future__ import annotations  # A notebook's help would fail on names that only mypy imports.
+
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain

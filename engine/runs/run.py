@@ -3,6 +3,8 @@
 It trains only as far as it is asked about, so a player can show the start of a long run at once.
 """
 
+from __future__ import annotations  # A notebook's help would fail on names that only mypy imports.
+
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from copy import copy

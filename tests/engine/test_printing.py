@@ -1,3 +1,5 @@
+import inspect
+
 import pandas as pd
 
 import engine
@@ -20,3 +22,11 @@ def test_a_blow_up_and_its_diagnosis_print_the_step_the_cause_and_the_fix():
     for words in (diagnosis.summary, diagnosis.causes[0].message, diagnosis.fix_message):
         assert str(words).replace("**", "") in str(diagnosis)
     assert diagnosis._repr_html_().startswith("<p><b>Blew up.</b>")
+
+
+def test_a_notebook_can_show_the_signature_of_everything_public():
+    public = [getattr(engine, name) for name in engine.__all__]
+    members = [member for one in public for name, member in inspect.getmembers(one) if name[0] != "_"]
+    functions = [one for one in public + members if inspect.isfunction(one) or inspect.ismethod(one)]
+    signatures = {one.__qualname__: inspect.signature(one) for one in functions}
+    assert "target" in signatures["Dataset.from_frame"].parameters
