@@ -152,7 +152,10 @@ def swipe(page: Page, start: tuple[float, float], end: tuple[float, float], move
     tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
+def uploader(within: Page | Locator) -> Locator:
+    """The first that is in sight. One that has taken a file stays on the page, hidden."""
+    return within.locator("[data-testid=stFileUploader]:visible input[type=file]").first
+
+
 def upload(page: Page, name: str, content: bytes) -> None:
-    page.locator("input[type=file]").first.set_input_files(
-        {"name": name, "mimeType": "text/csv", "buffer": content}
-    )
+    uploader(page).set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})

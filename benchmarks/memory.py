@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import expect
 
-from .harness import chromium, player, serving, settle
+from .harness import chromium, player, serving, settle, uploader
 
 COLUMNS, BYTES_A_CELL = 50, 7.5
 
@@ -29,7 +29,7 @@ def main(tabs: int = 20, megabytes: int = 40) -> None:
         context, process, opened = browser.new_context(locale="en-US"), psutil.Process(server.process.pid), []
         for tab in range(1, tabs + 1):
             (page := context.new_page()).goto(server.url)
-            page.locator("input[type=file]").first.set_input_files(file)
+            uploader(page).set_input_files(file)
             refusal = page.get_by_role("alert").filter(has_text="mine.csv")
             expect(player(page).filter(has_text="price").or_(refusal)).to_be_visible(timeout=180_000)
             settle(page)

@@ -16,7 +16,7 @@ import pandas as pd
 import psutil
 from playwright.sync_api import Browser, Page, expect
 
-from .harness import STREAMLIT, chromium, player, press, rate_slider, serving, settle, stop_at
+from .harness import STREAMLIT, chromium, player, press, rate_slider, serving, settle, stop_at, uploader
 
 PLAYER = "[data-testid=player]"
 ROOT = f"document.querySelector('{PLAYER}')"
@@ -200,7 +200,7 @@ def large_table(rows: int = 100_000) -> Iterator[str]:
 
 def time_upload(page: Page, path: str) -> float:
     return timed(
-        lambda: page.locator("input[type=file]").set_input_files(path),
+        lambda: uploader(page).set_input_files(path),
         player(page).get_by_text("reading_0").first.wait_for,
     )
 

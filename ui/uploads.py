@@ -23,39 +23,54 @@ def accept(name: str, content: bytes) -> None:
         file_changes.make(opening.take, name, content)
 
 
-def receiver(
-    label: str, key: str, take: Callable[[str, bytes], Any], at_once: bool = False, **more: Any
-) -> None:
-    """An uploader that hands its file to `take`, and then keeps no copy of it. `at_once` is for a quick `take`."""
+def uploader(label: str, key: str, take: Callable[[str, bytes], Any], **more: Any) -> None:
+    """Hands each file to `take`, in a callback, and then keeps no copy of it."""
     if framing.blocks_uploads():
         framing.new_tab_button()
         return
     count = f"{key}-taken"
-    key = f"{key}-{st.session_state.setdefault(count, 0)}"
 
-    def hand_over() -> None:
-        st.session_state[count] += 1
-        # A click while the file is being opened calls this again, with a stand-in for the file that was taken.
-        if not isinstance(file := st.session_state.get(key), internals.UploadedFile):
-            return
-        arrivals.taken(file.file_id)
+    def hand_over(number: int) -> None:
+        chosen = st.session_state.get(f"{key}-{number}")
+        for file in chosen if isinstance(chosen, list) else [chosen]:
+            # A later click calls this again, with a stand-in for a file that was taken.
+            if isinstance(file, internals.UploadedFile):
+                st.session_state[count] = max(st.session_state[count], number + 1)
+                arrivals.taken(file.file_id)
+                take(file.name, file.getvalue())
+                file.truncate(0)
+
+    # An uploader cannot be emptied, so a new one follows each file. The last one stays in its place, out of sight,
+    # since a file may be on its way to it, or its dialog may still be open.
+    newest = st.session_state.setdefault(count, 0)
+    st.html(f"<style>.st-key-{key}-{newest - 1}:not(:has([role=alert])){{display:none}}</style>")
+    for number in sorted({max(newest - 1, 0), newest}, key=lambda number: number % 2):
+        st.file_uploader(label, key=f"{key}-{number}", on_change=hand_over, args=(number,), **more)
+
+
+def receiver(
+    label: str, key: str, take: Callable[[str, bytes], Any], at_once: bool = False, **more: Any
+) -> None:
+    """An uploader for a file that the server must have room for. `at_once` is for a quick `take`."""
+
+    def admit(name: str, content: bytes) -> None:
         try:
-            visitor().expect_file(file.size)
+            visitor().expect_file(len(content))
         except InputError as problem:
-            refusal = Message("datapage.refused", file=file.name, problem=problem.bare())
+            refusal = Message("datapage.refused", file=name, problem=problem.bare())
             if at_once:
-                st.session_state[f"{count}-refusal"] = refusal
+                st.session_state[f"{key}-refusal"] = refusal
             else:
                 tasks.later(state.refuse, refusal)
             return
         if at_once:
-            take(file.name, file.getvalue())
+            take(name, content)
         else:
-            tasks.later(take, file.name, file.getvalue())
+            tasks.later(take, name, content)
 
-    st.file_uploader(label, key=key, on_change=hand_over, **more)
+    uploader(label, key, admit, **more)
     # A quick `take` sits in a dialog, which hides the page's own place for messages.
-    if refusal := st.session_state.pop(f"{count}-refusal", None):
+    if refusal := st.session_state.pop(f"{key}-refusal", None):
         st.error(say(refusal), icon=":material/error:")
 
 

@@ -102,3 +102,21 @@ def test_opening_a_file_can_be_stopped(server, page):
     expect(page.get_by_test_id("stSpinner")).to_have_count(0)
     settle(page)
     assert "dataset=iris" in page.url
+
+
+@pytest.mark.parametrize("path", ["", "data"])
+def test_a_file_counts_though_its_dialog_was_opened_before_the_last_file_had_arrived(server, page, path):
+    page.goto(f"{server.url}/{path}")
+    for name in ("apples", "pears"):
+        settle(page)
+        with page.expect_file_chooser() as dialog:
+            page.locator(".st-key-quick-upload button:visible").click()
+        dialog.value.set_files({"name": f"{name}.csv", "mimeType": "text/csv", "buffer": table(name, 50)})
+        expect(page).to_have_url(re.compile(f"file={name}.csv"))
+        settle(page)
+        expect(page.locator(".st-key-quick-upload button:visible")).to_have_count(1)
+        dialog.value.set_files(
+            {"name": "late.csv", "mimeType": "text/csv", "buffer": table(f"late {name}", 50)}
+        )
+        expect(page).to_have_url(re.compile("file=late.csv"))
+        expect(page.get_by_test_id("stMain")).to_contain_text(f"late {name}")

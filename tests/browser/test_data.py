@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import choose, player, press, settle
+from benchmarks.harness import choose, player, press, settle, uploader
 
 HOUSES = "id,**area**,<b>town</b>,rent\n" + "".join(
     f"{n},{50 + n * 7 % 90},{'ab'[n % 2]},{900 + n * 37 % 500}\n" for n in range(40)
@@ -16,7 +16,7 @@ HOUSES = "id,**area**,<b>town</b>,rent\n" + "".join(
 
 def upload(page, name, text, within="body"):
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode("cp1252")}
-    page.locator(f"{within} input[type=file]").first.set_input_files(file)
+    uploader(page.locator(within)).set_input_files(file)
 
 
 def plots(rows, cents):
@@ -100,7 +100,7 @@ def test_a_moved_threshold_finds_more_and_reaches_the_typed_answer(server, page)
         press(page, "Save to a file")
     page.goto(server.url)
     expect(player(page)).to_be_visible()
-    page.locator("input[type=file]").first.set_input_files(saving.value.path())
+    uploader(page).set_input_files(saving.value.path())
     page.wait_for_url("**threshold=*")
     page.reload()
     page.get_by_role("button", name="Predict").last.click()
@@ -124,7 +124,7 @@ def test_a_pasted_table_can_be_read_with_a_typed_separator(server, page):
 def test_a_large_upload_opens_no_temporary_file(server, page, tmp_path):
     (large := tmp_path / "large.pdf").write_text("%PDF-1.4\n" + "x" * 20_000_000)
     page.goto(f"{server.url}/data")
-    expect(page.get_by_text("1. Check the table")).to_be_visible()
+    expect(page.get_by_text("1. The table")).to_be_visible()
     opened, done = set(), threading.Event()
 
     def look():
@@ -139,7 +139,7 @@ def test_a_large_upload_opens_no_temporary_file(server, page, tmp_path):
     before, watcher = set(look()), threading.Thread(target=watch)
     watcher.start()
     try:
-        page.locator("input[type=file]").first.set_input_files(large)
+        uploader(page).set_input_files(large)
         expect(page.get_by_text("large.pdf could not be used")).to_be_visible()
     finally:
         done.set()

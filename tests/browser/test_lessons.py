@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import player, press, settle, type_rate
+from benchmarks.harness import player, press, settle, type_rate, uploader
 
 
 def click(page, name):
@@ -20,7 +20,7 @@ def downloaded(page, name):
 
 def drop(page, files):
     given = [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in files]
-    page.get_by_role("dialog").locator("input[type=file]").set_input_files(given)
+    uploader(page.get_by_role("dialog")).set_input_files(given)
 
 
 def test_a_student_meets_a_challenge_reloads_and_hands_in_and_the_teacher_marks_it(server, new_page):
@@ -62,7 +62,10 @@ def test_a_student_meets_a_challenge_reloads_and_hands_in_and_the_teacher_marks_
     teacher = new_page()
     teacher.goto(f"{server.url}/lessons")
     click(teacher, "Mark answers")
-    drop(teacher, [(name, content), ("again.json", content), ("cut.json", content[:50])])
+    drop(teacher, [(name, content), ("again.json", content)])
+    expect(teacher.get_by_text("Files: 2.")).to_be_visible()
+    settle(teacher)
+    drop(teacher, [("cut.json", content[:50])])
     expect(teacher.get_by_text("Files: 3. With a remark: 2.")).to_be_visible()
     first, *_ = csv.DictReader(io.StringIO(downloaded(teacher, "Download as CSV")[1].decode("utf-8-sig")))
     assert (first["Name"], first["overshoot.naive"], first["overshoot.challenge"]) == (

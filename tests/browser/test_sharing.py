@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import CLASSROOM_HOST, player, press, settle
+from benchmarks.harness import CLASSROOM_HOST, player, press, settle, uploader
 
 ROWS = "=1+1,<b>x</b>\n" + "".join(f"{n},{3 * n - 40 + n % 3}\n" for n in range(30))
 
@@ -73,10 +73,10 @@ def test_an_upload_predicts_and_its_saved_file_opens_for_somebody_else(server, n
     owner = new_page()
     owner.goto(server.url)
     rows = {"name": "mine.csv", "mimeType": "text/csv", "buffer": ROWS.encode()}
-    owner.locator("input[type=file]").set_input_files(rows)
+    uploader(owner).set_input_files(rows)
     expect(owner).to_have_url(re.compile("dataset=upload"))
     open_tool(owner, "predict", "Upload rows")
-    owner.get_by_role("dialog").locator("input[type=file]").set_input_files(rows | {"buffer": b"=1+1\n2\n"})
+    uploader(owner.get_by_role("dialog")).set_input_files(rows | {"buffer": b"=1+1\n2\n"})
     header, row = download(owner, "Download 1 prediction", tmp_path).read_text("utf-8-sig").splitlines()
     assert header == '"\'=1+1","predicted_<b>x</b>"' and row.startswith('"2",-3')
     press(owner, "Close")
@@ -85,7 +85,7 @@ def test_an_upload_predicts_and_its_saved_file_opens_for_somebody_else(server, n
 
     other = new_page()
     other.goto(server.url)
-    other.locator("input[type=file]").set_input_files(saved)
+    uploader(other).set_input_files(saved)
     expect(player(other)).to_have_attribute("data-run", player(owner).get_attribute("data-run"))
     assert parse_qs(urlsplit(other.url).query) == parse_qs(urlsplit(owner.url).query)
 

@@ -48,8 +48,9 @@ def ran(thing):
     return app
 
 
-def upload(app, name, content, place=0):
-    return ran(app.file_uploader[place].set_value((name, content, "text/csv")))
+def upload(app, name, content, to="upload"):
+    newest = app.file_uploader(key=f"{to}-{app.session_state[f'{to}-taken']}")
+    return ran(newest.set_value((name, content, "text/csv")))
 
 
 def labelled(widgets, label):
@@ -140,7 +141,7 @@ def test_a_link_with_a_column_that_the_file_lacks_can_be_mended(app):
 
 
 def test_a_test_file_with_other_columns_is_refused(app):
-    upload(app, "other.csv", b"p,q\n1,2\n3,4\n", place=1)
+    upload(app, "other.csv", b"p,q\n1,2\n3,4\n", to="test-file")
     assert "lack: area, town, rent" in text(app.error)
     ran(labelled(app.button, "Forget").click())
     assert not app.error
@@ -148,18 +149,18 @@ def test_a_test_file_with_other_columns_is_refused(app):
 
 
 def test_an_unseen_category_in_the_test_file_is_named(app):
-    upload(app, "test.csv", houses(4, 100).replace(b",b,", b",zz,"), place=1)
+    upload(app, "test.csv", houses(4, 100).replace(b",b,", b",zz,"), to="test-file")
     assert "training never met: zz" in text(app.markdown)
     assert "Training rows: 30 · Test rows: 4" in text(app.markdown)
 
 
 def test_after_a_reload_both_files_are_asked_for_and_every_choice_returns(app):
-    upload(app, "test.csv", houses(5, 100), place=1)
+    upload(app, "test.csv", houses(5, 100), to="test-file")
     ran(labelled(app.multiselect, "Inputs").set_value(["area"]))
     link = query(app)
     app = visit(link)
     assert "houses.csv" in text(app.info) and "test.csv" in text(app.info)
-    assert not app.get("html")
+    assert not app.main.get("html")
     upload(app, "test.csv", houses(5, 100))
     upload(app, "renamed.csv", houses())
     assert not app.info
@@ -187,7 +188,7 @@ def test_the_oldest_files_are_forgotten_and_too_large_a_one_is_refused(app, monk
 
 
 def test_a_test_file_is_corrected_where_it_was_uploaded(app):
-    upload(app, "test.csv", houses(5, 100).decode().encode("utf-16-le"), place=1)
+    upload(app, "test.csv", houses(5, 100).decode().encode("utf-16-le"), to="test-file")
     assert "test.csv could not be used" in text(app.error)
     [box for box in app.selectbox if box.label == "Text encoding"][-1].set_value("utf-16-le")
     ran([button for button in app.button if button.label == "Read again"][-1].click())

@@ -7,7 +7,7 @@ import streamlit as st
 from lab.datapage.reading import Grid
 from lab.lessons import marking, progress
 
-from .. import arrivals, framing, internals, jobs, saving
+from .. import jobs, saving, uploads
 from ..datapage import grid
 from ..text import plain, say, t
 from ..visitors import visitor
@@ -18,13 +18,8 @@ HEIGHT = 340
 
 def dialog() -> None:
     st.markdown(t("lessons.marks.about", limit=marking.MAX_FILES))
-    if framing.blocks_uploads():
-        framing.new_tab_button()
-        return
-    key = f"marks-upload-{st.session_state.setdefault('marks-taken', 0)}"
-    label = t("lessons.marks.files")
-    st.file_uploader(
-        label, accept_multiple_files=True, key=key, on_change=_take, args=(key,), max_upload_size=1
+    uploads.uploader(
+        t("lessons.marks.files"), "marks-upload", _take, accept_multiple_files=True, max_upload_size=1
     )
     if not (files := st.session_state.get(FILES)):
         return
@@ -40,15 +35,9 @@ def dialog() -> None:
         _table(table)
 
 
-def _take(key: str) -> None:
-    """The uploader is then replaced, so that it keeps no copy, and more files can follow."""
-    st.session_state["marks-taken"] += 1
+def _take(name: str, content: bytes) -> None:
     files = st.session_state.setdefault(FILES, [])
-    for file in st.session_state.get(key) or []:
-        if isinstance(file, internals.UploadedFile):
-            content = file.read(progress.MAX_BYTES + 1) if len(files) < marking.MAX_FILES else b""
-            files.append((file.name, content))
-            arrivals.taken(file.file_id)
+    files.append((name, content[: progress.MAX_BYTES + 1] if len(files) < marking.MAX_FILES else b""))
 
 
 def _forget() -> None:
