@@ -27,6 +27,8 @@ type Pair = tuple[int, int]  # two places in the flat vector of parameters
 # About how much work may go into measuring the ground, and into training to find where to slice it.
 MEASURING_SECONDS = 1.0
 TRAINING_SECONDS = 0.5
+# The exponentials of a cross-entropy, for one class of one row. In a small model they take most of the time.
+CLASS_SECONDS = 1e-8
 FEWEST_ROWS = 50
 FINE_GRID, COARSE_GRID = (65, 49), (25, 19)
 # A walk that spans less than this share of the frame's height cannot be seen.
@@ -288,7 +290,8 @@ def _affordable_rows(run: Run, points: int) -> int:
     fixed, with_one_row = (effort_of(run.model, rows, points) for rows in (0, 1))
     # A surface that can be exact is worth a longer wait.
     seconds = MEASURING_SECONDS * (4 if run.model.size == 2 else 1)
-    return int((seconds - fixed) / (with_one_row - fixed))
+    each_row = with_one_row - fixed + points * len(run.data.classes) * CLASS_SECONDS
+    return int((seconds - fixed) / each_row)
 
 
 def _frame(goal: np.ndarray, spots: Sequence[np.ndarray], least: float) -> tuple[np.ndarray, np.ndarray]:

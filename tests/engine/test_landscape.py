@@ -87,6 +87,13 @@ def test_work_is_bounded_for_many_rows_and_many_steps(monkeypatch):
     assert land.held_at[1] < run.trained < 1000
 
 
+def test_classes_are_measured_on_fewer_rows_than_numbers_since_their_cost_takes_longer(monkeypatch):
+    monkeypatch.setattr(landscape, "MEASURING_SECONDS", 0.01)
+    x = np.linspace(-1, 1, 5000)
+    numbers, classes = (survey(one_input(x, y, steps=5)) for y in (x * x, np.where(x > 0, "yes", "no")))
+    assert classes.rows * classes.costs.size < numbers.rows * numbers.costs.size / 4
+
+
 @pytest.mark.parametrize("name", ["iris", "wine", "circles", "digits"])
 def test_the_usual_slice_is_the_same_raw_and_normalized(name):
     assert telling_pair(run_of(name, normalization="none")) == telling_pair(
