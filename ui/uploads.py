@@ -43,7 +43,7 @@ def uploader(label: str, key: str, take: Callable[[str, bytes], Any], **more: An
     # An uploader cannot be emptied, so a new one follows each file. The last one stays in its place, out of sight,
     # since a file may be on its way to it, or its dialog may still be open.
     newest = st.session_state.setdefault(count, 0)
-    st.html(f"<style>.st-key-{key}-{newest - 1}:not(:has([role=alert])){{display:none}}</style>")
+    st.html(f"<style>.st-key-{key}-{newest - 1}{{display:none}}</style>")
     for number in sorted({max(newest - 1, 0), newest}, key=lambda number: number % 2):
         st.file_uploader(label, key=f"{key}-{number}", on_change=hand_over, args=(number,), **more)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import player, press, settle, upload
+from benchmarks.harness import player, press, serving, settle, upload
 
 RACE = "learning_rate=0.07|learning_rate=0.3"
 # Plain numbers can be open before the next click lands. These take seconds to read.
@@ -120,3 +120,15 @@ def test_a_file_counts_though_its_dialog_was_opened_before_the_last_file_had_arr
         )
         expect(page).to_have_url(re.compile("file=late.csv"))
         expect(page.get_by_test_id("stMain")).to_contain_text(f"late {name}")
+
+
+def test_the_refusal_of_too_large_a_file_goes_once_another_has_opened(new_page):
+    with serving("--server.maxUploadSize=1") as server:
+        (page := new_page()).goto(server.url)
+        upload(page, "large.csv", table("apples", 60_000))
+        expect(page.get_by_test_id("stFileChip").get_by_role("alert")).to_be_visible()
+        upload(page, "small.csv", table("pears", 50))
+        expect(player(page)).to_contain_text("pears")
+        settle(page)
+        expect(page.locator("[data-testid=stFileChip]:visible")).to_have_count(0)
+        page.goto("about:blank")
